@@ -1,0 +1,25 @@
+//! Chores of the repository, run as `cargo xtask COMMAND`.
+
+mod generate;
+
+use std::path::Path;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about = "Chores of the wavec repository")]
+enum Command {
+    /// Regenerate the parsers in grammars/ (needs Node)
+    Generate(generate::Args),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Command::parse() {
+        Command::Generate(args) => generate::run(&args),
+    }
+}
+
+/// The top of the repository.
+fn root() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+}
