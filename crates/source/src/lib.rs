@@ -2,7 +2,9 @@
 
 mod code;
 mod diagnostic;
+mod file;
 mod id;
+mod map;
 mod shader;
 mod span;
 mod symbol;
@@ -10,7 +12,9 @@ mod token;
 
 pub use code::Code;
 pub use diagnostic::{Diagnostic, Diagnostics, Label, Severity};
+pub use file::SourceFile;
 pub use id::{Arena, Id};
+pub use map::{Expansion, Location, SourceMap};
 pub use shader::{Language, SpirvVersion, Stage, Target, VulkanVersion};
 pub use span::{Loc, Span};
 pub use symbol::Symbol;
