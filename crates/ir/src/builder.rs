@@ -1,13 +1,14 @@
 //! Builds a function that keeps the rules of [`function`](crate::function).
 //!
-//! Code that can't be reached is dropped, and a region that is still open when the next marker
-//! comes gets its natural jump. So callers write constructs as the source has them.
+//! Operations on constants are folded, code that can't be reached is dropped, and a region that is
+//! still open when the next marker comes gets its natural jump. So callers write constructs as the
+//! source has them.
 
 use smallvec::SmallVec;
 use spirv::StorageClass;
 use wavec_source::{Loc, Symbol};
 
-use crate::{ConstantKind, Flags, Function, Module, Op, Scalar, Type, TypeId, Value};
+use crate::{ConstantKind, Flags, Function, Module, Op, Scalar, Type, TypeId, Value, ValueKind};
 
 pub type Values = SmallVec<[Value; 4]>;
 
@@ -17,6 +18,8 @@ pub struct Builder<'m> {
     /// Given to each new instruction, like `flags`.
     pub loc: Loc,
     pub flags: Flags,
+    /// Whether operations on specialization constants become constants too, where SPIR-V allows.
+    pub derive_constants: bool,
     constructs: Vec<Construct>,
     reachable: bool,
 }
@@ -32,8 +35,15 @@ struct Construct {
 
 impl<'m> Builder<'m> {
     pub fn new(module: &'m mut Module, function: Function) -> Builder<'m> {
-        let (loc, flags) = (Loc::NONE, Flags::empty());
-        Builder { module, function, loc, flags, constructs: Vec::new(), reachable: true }
+        Builder {
+            module,
+            function,
+            loc: Loc::NONE,
+            flags: Flags::empty(),
+            derive_constants: false,
+            constructs: Vec::new(),
+            reachable: true,
+        }
     }
 
     /// Returns from the function if its end can be reached.
@@ -59,11 +69,29 @@ impl<'m> Builder<'m> {
     /// Any instruction but a marker or a jump to a construct.
     #[inline]
     pub fn emit(&mut self, op: Op, ty: TypeId, args: &[Value]) -> Value {
+        let is_fixed =
+            |arg: &Value| matches!(arg.kind(), ValueKind::Constant(_) | ValueKind::Literal(_));
+        // Even unreachable code may need a constant, such as an array's length.
+        if args.iter().all(is_fixed)
+            && let Some(constant) = self.fold(op, ty, args)
+        {
+            return constant;
+        }
         if !self.reachable {
             return self.undefined(ty);
         }
         self.reachable = !op.is_terminator();
         self.function.push(op, ty, args, self.flags, self.loc).into()
+    }
+
+    fn fold(&mut self, op: Op, ty: TypeId, args: &[Value]) -> Option<Value> {
+        if !op.effects().is_empty() || op == Op::Copy || self.flags.contains(Flags::NON_UNIFORM) {
+            return None;
+        }
+        match self.module.fold(op, ty, args) {
+            None if self.derive_constants => self.module.derive(op, ty, args).map(Value::from),
+            folded => folded.map(Value::from),
+        }
     }
 
     /// An instruction with no result.

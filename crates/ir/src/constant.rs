@@ -2,7 +2,7 @@
 
 use wavec_source::{Id, Symbol, define_id};
 
-use crate::{Module, Op, Scalar, Type, TypeId, Value, ValueKind};
+use crate::{Module, Number, Op, Scalar, Type, TypeId, Value, ValueKind};
 
 define_id! {
     pub struct ConstId;
@@ -42,10 +42,7 @@ impl Module {
 
     /// `bits` is cut to the type's width.
     pub fn scalar_constant(&mut self, scalar: Scalar, bits: u64) -> ConstId {
-        let bits = match scalar {
-            Scalar::Bool => u64::from(bits != 0),
-            _ => bits & (u64::MAX >> (64 - scalar.bits())),
-        };
+        let bits = Number::from_bits(scalar, bits).bits();
         self.constant(TypeId::scalar(scalar), ConstantKind::Scalar(bits))
     }
 
@@ -75,14 +72,7 @@ impl Module {
 
     /// The value of a fixed integer or bool.
     pub fn integer(&self, id: ConstId) -> Option<i128> {
-        let Constant { ty, kind: ConstantKind::Scalar(bits) } = self[id] else { return None };
-        let (scalar, _) = ty.shape()?;
-        let unused = 64 - scalar.bits();
-        match scalar {
-            _ if scalar.is_float() => None,
-            _ if scalar.is_signed() => Some((((bits << unused) as i64) >> unused).into()),
-            _ => Some(bits.into()),
-        }
+        self.number(id).filter(|number| !number.scalar().is_float()).map(Number::to_integer)
     }
 
     /// Whether the value is only known once the host has specialized the module.

@@ -5,6 +5,7 @@
 
 mod builder;
 mod constant;
+mod fold;
 pub mod function;
 mod module;
 mod op;
@@ -13,6 +14,7 @@ mod wave;
 
 pub use builder::{Builder, Values};
 pub use constant::{ConstId, Constant, ConstantKind};
+pub use fold::{Number, Numbers, evaluate};
 pub use function::{Flags, Function, FunctionId, Inlining, Inst, InstId, Value, ValueKind};
 pub use module::{
     Decoration, EntryPoint, ExecutionMode, Global, GlobalId, Module, Operand, WaveSize,
