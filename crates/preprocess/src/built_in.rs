@@ -1,6 +1,6 @@
 //! The macros and operators that no `#define` makes.
 
-use wavec_source::{Code, Token, TokenKind};
+use wavec_source::{Code, Loc, Token, TokenKind};
 
 use crate::expand::Input;
 use crate::lexer::{self, PAINTED, SPACING, SPECIAL};
@@ -55,15 +55,14 @@ impl Preprocessor<'_> {
                 self.defined_operator(name, input).into()
             }
             Some(BuiltIn::Line) => {
-                // In the body of an invocation that takes several lines, it is the last one.
-                let outermost = self.map.expansions(name.span()).last();
-                let end = outermost.map_or(name.loc, |expansion| expansion.invocation.end);
+                let end = self.use_site(name)?;
                 self.map.resolve(end.into()).map_or(0, |location| location.line)
             }
             Some(BuiltIn::File) => match self.open_files.last().and_then(|file| file.number) {
                 Some(number) => number,
                 None => {
-                    let path = self.map.resolve(name.span()).map(|at| at.path.to_string_lossy());
+                    let end = self.use_site(name)?;
+                    let path = self.map.resolve(end.into()).map(|at| at.path.to_string_lossy());
                     let text = lexer::quote(&path.unwrap_or_default());
                     self.replace(name, &[lexer::token(TokenKind::String, &text, name.loc, 0)]);
                     return Ok(true);
@@ -96,6 +95,14 @@ impl Preprocessor<'_> {
         };
         self.replace(name, &[lexer::token(TokenKind::Number, &value.to_string(), name.loc, 0)]);
         Ok(true)
+    }
+
+    /// Where a token stands, or the end of the outermost invocation that it comes from.
+    fn use_site(&mut self, token: &Token) -> Flow<Loc> {
+        let steps = self.map.expansions(token.span()).map(|step| step.invocation.end);
+        let (depth, end) = steps.enumerate().last().unwrap_or((0, token.loc));
+        self.spend(depth, token.span())?;
+        Ok(end)
     }
 
     /// Makes tokens pending that all have the place of `name`, and that don't expand.
@@ -133,7 +140,7 @@ impl Preprocessor<'_> {
             }
             other => self.expected("one string", operator.span(), other.last()),
         }
-        self.check_diagnostic_count(operator.span())
+        self.check_error_count(operator.span())
     }
 
     /// The unexpanded tokens between the parentheses that must follow an operator.

@@ -149,8 +149,12 @@ impl Preprocessor<'_> {
         {
             let earlier = self.macros.all[old].name.span();
             let message = format!("macro `{}` is defined again, differently", name.text);
-            self.report(self.rules.redefinition, Code::MacroRedefined, name.span(), message)
-                .label(earlier, "the earlier definition");
+            let severity = self.rules.redefinition;
+            if let Some(diagnostic) =
+                self.report(severity, Code::MacroRedefined, name.span(), message)
+            {
+                diagnostic.label(earlier, "the earlier definition");
+            }
         }
     }
 
@@ -203,9 +207,7 @@ impl Preprocessor<'_> {
         let problem = body.iter().enumerate().find_map(|(index, token)| {
             let next = body.get(index + 1);
             let message = match token.kind {
-                TokenKind::HashHash
-                    if index == 0 || next.is_none_or(|next| next.kind == token.kind) =>
-                {
+                TokenKind::HashHash if index == 0 || next.is_none() => {
                     "`##` needs a token on each side"
                 }
                 TokenKind::Hash

@@ -45,7 +45,7 @@ impl Preprocessor<'_> {
             let (head, operands) = tokens.split_at(if named { 1 } else { 2 });
             let [head, whole] = [head, tokens].map(|part| span_of(part).unwrap_or_default());
             let result = work(this, Parts { head, whole, operands })?;
-            this.check_diagnostic_count(head)?;
+            this.check_error_count(head)?;
             Ok(result)
         })
     }
@@ -213,11 +213,8 @@ impl Preprocessor<'_> {
 
     pub(crate) fn expect_end(&mut self, rest: &[Token]) {
         let Some(span) = span_of(rest) else { return };
-        // Blanks that can't be seen, and a comment that swallows the file, need their names.
-        let text = rest[0].text.as_str();
-        if rest[0].kind == TokenKind::Stray
-            && (text.starts_with(char::is_whitespace) || text.starts_with("/*"))
-        {
+        // A blank that can't be seen needs its name.
+        if rest[0].text.as_str().starts_with(char::is_whitespace) {
             return self.report_stray(&rest[0]);
         }
         let message = "extra tokens at the end of the directive";

@@ -112,7 +112,7 @@ impl Preprocessor<'_> {
                     this.push_expansion(id, name, invocation, buffer, &arguments)?;
                 }
             }
-            this.check_diagnostic_count(name.span())
+            this.check_error_count(name.span())
         })?;
         Ok(true)
     }

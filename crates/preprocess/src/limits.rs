@@ -10,7 +10,7 @@ pub const ARGUMENT_DEPTH: usize = 200;
 pub const CONDITION_DEPTH: usize = 1000;
 
 /// Parameters of one macro.
-pub const PARAMETERS: usize = 1024;
+pub const PARAMETERS: usize = 256;
 
 /// Tokens that macros and included files add to one job.
 pub const TOKENS: usize = 1 << 23;
@@ -18,5 +18,5 @@ pub const TOKENS: usize = 1 << 23;
 /// Bytes of one token that `#` or `##` makes.
 pub const TOKEN_BYTES: usize = u16::MAX as usize;
 
-/// Errors and warnings in one job.
+/// Errors in one job. Warnings past as many are dropped.
 pub const DIAGNOSTICS: usize = 1000;

@@ -15,6 +15,8 @@ pub(crate) struct Outline {
     pub(crate) lines: Vec<Line>,
     /// The lines whose conditionals don't nest, which is an error in inactive code too.
     pub(crate) mismatches: Vec<(usize, &'static str)>,
+    /// A comment that is never closed, which is an error wherever it starts.
+    pub(crate) open_comment: Option<Token>,
     /// The macro whose definition makes the whole file inactive.
     pub(crate) guard: Option<Symbol>,
 }
@@ -79,9 +81,11 @@ impl Keyword {
 
 impl Outline {
     pub(crate) fn new(text: &str, rules: &Rules) -> Outline {
-        let tokens = lex(text, rules);
+        let mut tokens = lex(text, rules);
+        let open_comment = tokens.pop_if(|last| last.text.as_str().starts_with("/*"));
         let lines = find_lines(&tokens, rules);
-        let mut outline = Outline { tokens, lines, mismatches: Vec::new(), guard: None };
+        let mut outline =
+            Outline { tokens, lines, mismatches: Vec::new(), open_comment, guard: None };
         outline.link_branches();
         outline.guard = outline.find_guard();
         outline

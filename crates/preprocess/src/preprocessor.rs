@@ -110,11 +110,14 @@ impl<'a> Preprocessor<'a> {
             }
             self.directive(&mut cursor)?;
         }
+        if let Some(comment) = outline.open_comment {
+            self.report_stray(&cursor.place(comment));
+        }
         for &(line, problem) in &outline.mismatches {
             let [hash, name] = [0, 1].map(|i| outline.tokens[outline.lines[line].tokens.start + i]);
             let span = cursor.place(hash).span().to(cursor.place(name).span());
             self.error(Code::InvalidDirective, span, format!("`#{}` {problem}", name.text));
-            self.check_diagnostic_count(span)?;
+            self.check_error_count(span)?;
         }
         self.open_files.pop();
         Ok(())
@@ -150,7 +153,7 @@ impl<'a> Preprocessor<'a> {
     fn emit(&mut self, mut token: Token) -> Flow {
         if matches!(token.kind, TokenKind::Stray | TokenKind::Hash | TokenKind::HashHash) {
             self.report_stray(&token);
-            return self.check_diagnostic_count(token.span());
+            return self.check_error_count(token.span());
         }
         token.flags &= SPACING;
         self.stream.tokens.push(token);
@@ -173,6 +176,7 @@ impl<'a> Preprocessor<'a> {
             '\\' => {
                 ("stray `\\`".into(), Some("to continue a line, it must be the last character"))
             }
+            '\0' => (named("null character"), Some("UTF-16 needs a byte order mark")),
             '!'..='~' => (format!("stray `{first}`"), None),
             '\u{a0}' | '\u{202f}' => (named("no-break space"), Some("use a plain space")),
             '\u{200b}'..='\u{200d}' | '\u{2060}' => (named("zero-width character"), None),
@@ -183,10 +187,12 @@ impl<'a> Preprocessor<'a> {
             _ if first.is_alphanumeric() => (named(&format!("letter `{first}`")), None),
             _ => (named("unexpected character"), None),
         };
-        let severity =
-            if first.is_whitespace() { self.rules.unusual_space } else { Severity::Error };
+        let is_blank = first.is_whitespace() || first == '\0';
+        let severity = if is_blank { self.rules.unusual_space } else { Severity::Error };
         let span = if first == '/' { token.loc.into() } else { token.span() };
-        self.report(severity, Code::InvalidCharacter, span, message).help = help.map(Into::into);
+        if let Some(diagnostic) = self.report(severity, Code::InvalidCharacter, span, message) {
+            diagnostic.help = help.map(Into::into);
+        }
     }
 
     #[cold]
@@ -196,10 +202,11 @@ impl<'a> Preprocessor<'a> {
         code: Code,
         span: Span,
         message: impl Into<String>,
-    ) -> &mut Diagnostic {
+    ) -> Option<&mut Diagnostic> {
         match severity {
-            Severity::Error => self.diagnostics.error(code, span, message),
-            Severity::Warning => self.diagnostics.warning(code, span, message),
+            Severity::Error => Some(self.diagnostics.error(code, span, message)),
+            Severity::Warning if self.diagnostics.as_slice().len() >= limits::DIAGNOSTICS => None,
+            Severity::Warning => Some(self.diagnostics.warning(code, span, message)),
         }
     }
 
@@ -235,10 +242,10 @@ impl<'a> Preprocessor<'a> {
     }
 
     #[inline]
-    pub(crate) fn check_diagnostic_count(&mut self, span: Span) -> Flow {
+    pub(crate) fn check_error_count(&mut self, span: Span) -> Flow {
         let limit = limits::DIAGNOSTICS;
-        if self.diagnostics.as_slice().len() > limit {
-            return Err(self.exceeded(span, format!("more than {limit} errors and warnings")));
+        if self.diagnostics.error_count() > limit {
+            return Err(self.exceeded(span, format!("more than {limit} errors")));
         }
         Ok(())
     }

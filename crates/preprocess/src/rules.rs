@@ -19,6 +19,8 @@ pub(crate) struct Rules {
     /// `F()` passes one empty argument rather than none.
     pub(crate) lone_empty_argument: bool,
     pub(crate) directives_in_arguments: bool,
+    /// `#` quotes the expansion of its argument.
+    pub(crate) expand_before_quoting: bool,
     /// `#version`, `#extension`, `__VERSION__`, and the names that they reserve.
     pub(crate) versions: bool,
     /// `#line` takes an expression and a source string number, which is what `__FILE__` gives.
@@ -41,6 +43,7 @@ const GLSL: Rules = Rules {
     variadic_macros: false,
     lone_empty_argument: false,
     directives_in_arguments: false,
+    expand_before_quoting: true,
     versions: true,
     source_string_numbers: true,
     c_conditions: false,
@@ -58,6 +61,7 @@ const HLSL: Rules = Rules {
     variadic_macros: true,
     lone_empty_argument: true,
     directives_in_arguments: true,
+    expand_before_quoting: false,
     versions: false,
     source_string_numbers: false,
     c_conditions: true,

@@ -52,7 +52,17 @@ impl Preprocessor<'_> {
             let token = &this.macros.bodies[index];
             this.macros.parameters[parameters.clone()].iter().position(|&name| name == token.text)
         };
-        let mut expanded: SmallVec<[Option<Range<usize>>; 8]> = smallvec![None; arguments.len()];
+        // An argument is expanded only if that is needed, and only once.
+        let mut done: SmallVec<[Option<Range<usize>>; 8]> = smallvec![None; arguments.len()];
+        let mut argument =
+            |this: &mut Self, buffer: &mut Vec<Token>, index: usize, expand: bool| {
+                let raw = arguments[index].clone();
+                Ok(match &mut done[index] {
+                    _ if !expand => raw,
+                    Some(expanded) => expanded.clone(),
+                    slot => slot.insert(this.expand_argument(buffer, raw, invocation)?).clone(),
+                })
+            };
         // The `##` that waits for its right side, and where in `result` its left side starts.
         let (mut paste, mut left) = (None, 0);
 
@@ -67,19 +77,14 @@ impl Preprocessor<'_> {
                 && let Some(parameter) = parameter_at(self, body.start)
             {
                 body.next();
-                result.push(self.stringize(&token, &buffer[arguments[parameter].clone()])?);
+                let tokens = argument(self, buffer, parameter, self.rules.expand_before_quoting)?;
+                result.push(self.stringize(&token, &buffer[tokens])?);
             } else if let Some(parameter) = parameter_at(self, index) {
-                let mut tokens = arguments[parameter].clone();
                 let is_pasted = paste.is_some()
                     || !body.is_empty()
                         && self.macros.bodies[body.start].kind == TokenKind::HashHash;
-                if !is_pasted || self.options.expand_before_pasting {
-                    tokens = match &expanded[parameter] {
-                        Some(done) => done.clone(),
-                        None => self.expand_argument(buffer, tokens, invocation)?,
-                    };
-                    expanded[parameter] = Some(tokens.clone());
-                }
+                let expand = !is_pasted || self.options.expand_before_pasting;
+                let tokens = argument(self, buffer, parameter, expand)?;
                 // `, ## __VA_ARGS__` pastes nothing, and drops the comma if there is no argument.
                 if paste.is_some()
                     && variadic == Some(parameter)
@@ -145,7 +150,7 @@ impl Preprocessor<'_> {
         if !(is_number && matches!(right.kind, TokenKind::Dot | TokenKind::Identifier)) {
             let message = format!("pasting `{}` and `{}` gives no token", left.text, right.text);
             self.error(Code::InvalidMacro, operator.span(), message);
-            self.check_diagnostic_count(operator.span())?;
+            self.check_error_count(operator.span())?;
         }
         Ok(None)
     }

@@ -127,16 +127,15 @@ impl SourceMap {
     pub fn resolve(&self, span: Span) -> Option<Location<'_>> {
         let first = self.use_site(span, |span| span.start)?;
         let mut range = self.extent(span.start)?;
-        // A span that runs into another file is cut down to its first token.
+        // A span is cut down to its first token if it ends in another file, or before it starts,
+        // as when a macro swaps its arguments.
         if let Some(last) = self.use_site(span, |span| span.end)
             && last.inclusion == first.inclusion
+            && last.offset > first.offset
         {
-            if last.offset > range.start {
-                range.end = last.offset;
-            } else {
-                // The token starts there, or a macro has swapped its arguments.
-                range.start = last.offset;
-            }
+            // It may end in an argument of the invocation that its start stands for.
+            let is_expanded = self.expansions(span).next().is_some();
+            range.end = if is_expanded { range.end.max(last.offset) } else { last.offset };
         }
         let Inclusion { file, marks, .. } = &self.inclusions[first.inclusion];
         let text = file.text();
