@@ -43,7 +43,7 @@ impl Preprocessor<'_> {
             && version.number >= 300
             && self.map.resolve(parts.head).is_some_and(|location| location.line > 1)
         {
-            let message = "in GLSL ES, `#version` must be on the first line, above any comment";
+            let message = "in GLSL ES, `#version` must be on the first line";
             self.error(Code::InvalidDirective, parts.whole, message);
         }
         // Even a misplaced one says which language the rest is in.

@@ -64,16 +64,25 @@ fn join_lines(text: &str, rules: &Rules) -> (String, Vec<Cut>) {
 }
 
 fn lex_joined(text: &str, rules: &Rules) -> Vec<Token> {
+    /// The flags that a blank gives the next token.
+    static BLANKS: [u8; 256] = {
+        let mut table = [0; 256];
+        (table[b'\n' as usize], table[b'\r' as usize]) = (SPACING, SPACING);
+        (table[b' ' as usize], table[b'\t' as usize]) = (Token::SPACE_BEFORE, Token::SPACE_BEFORE);
+        (table[0x0b], table[0x0c]) = (Token::SPACE_BEFORE, Token::SPACE_BEFORE);
+        table
+    };
     let bytes = text.as_bytes();
-    let mut tokens = Vec::with_capacity(bytes.len() / 5 + 4);
+    let mut tokens = Vec::with_capacity(bytes.len() / 4 + 4);
     let (mut at, mut flags) = (0, SPACING);
     while let Some(&byte) = bytes.get(at) {
+        let spacing = BLANKS[usize::from(byte)];
+        if spacing != 0 {
+            at += 1;
+            flags |= spacing;
+            continue;
+        }
         let blank = match byte {
-            b' ' | b'\t' | 0x0b | 0x0c => Some(1),
-            b'\n' | b'\r' => {
-                flags |= Token::LINE_START;
-                Some(1)
-            }
             b'/' => comment_len(&bytes[at..]),
             // A byte order mark is left over when a program reads or joins files by itself.
             0xef => text[at..].starts_with('\u{feff}').then_some(3),
@@ -84,15 +93,16 @@ fn lex_joined(text: &str, rules: &Rules) -> Vec<Token> {
             flags |= Token::SPACE_BEFORE;
             continue;
         }
-        let (kind, len) = scan(&text[at..], rules);
-        tokens.push(token(kind, &text[at..at + len], Loc(at as u32), flags));
+        let rest = &text[at..];
+        let (kind, len) = scan(rest, rules);
+        tokens.push(token(kind, &rest[..len], Loc(at as u32), flags));
         at += len;
         flags = 0;
     }
     tokens
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn token(kind: TokenKind, text: &str, loc: Loc, flags: u8) -> Token {
     static PUNCTUATION: [OnceLock<Symbol>; 64] = [const { OnceLock::new() }; 64];
     let (symbol, special) = match kind {
@@ -131,7 +141,7 @@ fn line_len(bytes: &[u8]) -> usize {
 }
 
 /// The kind and length of the token that starts `text`, which isn't empty.
-#[inline]
+#[inline(always)]
 pub(crate) fn scan(text: &str, rules: &Rules) -> (TokenKind, usize) {
     use TokenKind::*;
     let bytes = text.as_bytes();
@@ -204,15 +214,18 @@ fn word_len(bytes: &[u8]) -> usize {
     bytes.iter().position(|&byte| !IN_WORD[usize::from(byte)]).unwrap_or(bytes.len())
 }
 
-#[inline]
+#[inline(always)]
 fn identifier_len(text: &str, rules: &Rules) -> usize {
     let len = word_len(text.as_bytes());
     match text.as_bytes().get(len) {
-        Some(b'$' | 0x80..) if rules.extended_identifiers => {
-            text.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '$').unwrap_or(text.len())
-        }
+        Some(b'$' | 0x80..) if rules.extended_identifiers => extended_identifier_len(text),
         _ => len,
     }
+}
+
+#[cold]
+fn extended_identifier_len(text: &str) -> usize {
+    text.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '$').unwrap_or(text.len())
 }
 
 /// Unlike C's preprocessing numbers, these stop before a swizzle and before the `+` of `0xE+1`.

@@ -25,7 +25,7 @@ fn wrong_versions() {
     glsl("#define A\n#version 450").reports(expect![[r#"
         src/main:2:1: Error: `#version` must come before everything but comments"#]]);
     glsl("// note\n#version 310 es").reports(expect![[r#"
-        src/main:2:1: Error: in GLSL ES, `#version` must be on the first line, above any comment"#]]);
+        src/main:2:1: Error: in GLSL ES, `#version` must be on the first line"#]]);
     glsl("#version 450 fast").reports(expect![[r#"
         src/main:1:14: Error: expected `core`, `compatibility` or `es`, found `fast`"#]]);
     glsl("#version 140 core").reports(expect![[r#"
@@ -57,8 +57,11 @@ fn wrong_extensions() {
 
 #[test]
 fn line() {
-    glsl("#version 450\n#line 2 * 5\n__LINE__\n#line 20 3\n__LINE__ __FILE__\n#line 7 \"a.h\"\n\n#error")
-        .gives(expect![[r#"
+    glsl(
+        "#version 450\n#line 2 * 5\n__LINE__\n#line 20 3\n__LINE__ __FILE__
+        #line 7 \"a.h\"\n\n#error",
+    )
+    .gives(expect![[r#"
             #version 450
             10
             20 3
@@ -66,8 +69,12 @@ fn line() {
     glsl("#version 150\n#line 10\n__LINE__").gives(expect![[r#"
         #version 150
         11"#]]);
-    hlsl("#define N 10\n#line N \"c:\\\\a.h\"\n__FILE__\n# 5 \"b.h\" 1\n#line 8\n#warning w  x\n#line x")
-        .gives(expect![[r#"
+    hlsl(
+        "#define N 10\n#line N \"c:\\\\a.h\"\n__FILE__
+        # 5 \"b.h\" 1
+        #line 8\n#warning w  x\n#line x",
+    )
+    .gives(expect![[r#"
             "c:\\a.h"
             b.h:8:1: Warning: #warning w x
             b.h:9:7: Error: expected a line number, found `x`"#]]);

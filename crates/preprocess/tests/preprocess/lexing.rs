@@ -4,9 +4,23 @@ use crate::{glsl, hlsl, words};
 
 #[test]
 fn numbers_end_before_swizzles() {
-    let text = "1.xxx 1.0.xx 0.rgb 1.0f.xxx 1..x 1u.x 0x1.a 1.e1.x 0xE+1 1.#INF.x 1e-3hf 1lf 1.f .5h 0x1.8p-3 2D";
-    expect![[r#"
-        1 . xxx 1.0 . xx 0 . rgb 1.0f . xxx 1. . x 1u . x 0x1 . a 1.e1 . x 0xE + 1 1.#INF . x 1e-3hf 1lf 1.f .5h 0x1.8p-3 2D"#]].assert_eq(&words(&hlsl(text).run().0).join(" "));
+    let split = |text: &str| words(&hlsl(text).run().0).join(" ");
+    for tokens in [
+        "1 . xxx",
+        "1.0 . xx",
+        "0 . rgb",
+        "1.0f . xxx",
+        "1. . x",
+        "1u . x",
+        "0x1 . a",
+        "1.e1 . x",
+        "0xE + 1",
+        "1.#INF . x",
+    ] {
+        assert_eq!(split(&tokens.replace(' ', "")), tokens);
+    }
+    let whole = "1e-3hf 1lf 1.f .5h 0x1.8p-3 2D";
+    assert_eq!(split(whole), whole);
 }
 
 #[test]

@@ -51,9 +51,10 @@ fn many_errors_stop_a_job_but_many_warnings_do_not() {
 /// `run` checks that what is printed reads back the same, and `describe` that every span resolves.
 #[test]
 fn random_text_prints_back_or_is_refused() {
-    const PIECES: &str = "\n#define |\n#define A(a,b) |\n#define B(...) |\n#define C |\n#if |\n#else|\
-        \n#endif\n|\n#line |\n#undef |\n#include |\n#pragma |\n#version |\n|\n| |A|A(|B(|C|a|b|(|)|)|,|\
-        ##|#|1|0x|e|.|+|-|/|*|<|>|\"s\"|'|\\\n|é|defined|__LINE__|__VA_ARGS__|_Pragma|__has_include";
+    const PIECES: &str = "\n#define |\n#define A(a,b) |\n#define B(...) |\n#define C |\n#if |\
+        \n#else|\n#endif\n|\n#line |\n#undef |\n#include |\n#pragma |\n#version |\n|\n| |A|A(|\
+        B(|C|a|b|(|)|)|,|##|#|1|0x|e|.|+|-|/|*|<|>|\"s\"|'|\\\n|é|defined|__LINE__|\
+        __VA_ARGS__|_Pragma|__has_include";
     let pieces: Vec<_> = PIECES.split('|').collect();
     let mut state = 1_u64;
     let mut next = |bound: usize| {

@@ -24,8 +24,11 @@ fn rescanning_stops_at_a_macros_own_name() {
 
 #[test]
 fn arguments_split_at_outer_commas() {
-    hlsl("#define F(a, b) [a|b]\n#define PAIR 1, 2\n#define G(x) F(x)\nF((a, b), c) F(,) G(PAIR) F\n(x,\ny)")
-        .gives(expect!["[(a, b)|c] [|] [1|2] [x|y]"]);
+    hlsl(
+        "#define F(a, b) [a|b]\n#define PAIR 1, 2\n#define G(x) F(x)
+        F((a, b), c) F(,) G(PAIR) F\n(x,\ny)",
+    )
+    .gives(expect!["[(a, b)|c] [|] [1|2] [x|y]"]);
 }
 
 #[test]
