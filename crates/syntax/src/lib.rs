@@ -1,12 +1,65 @@
 //! Parses preprocessed HLSL and GLSL into one AST.
 
 pub mod ast;
+mod build;
+mod cache;
+mod classify;
+mod parser;
+mod recover;
+mod reuse;
+mod split;
 
 use std::sync::Arc;
 
-use wavec_source::{Span, Symbol, Token, TokenStream};
+use wavec_source::{Code, Diagnostics, Language, Span, Symbol, Token, TokenStream};
 
 use ast::{Expr, ExprId, Range, Stmt, StmtId, Tok, Tree};
+pub use cache::Cache;
+use parser::{Node, Parser};
+use recover::Recovery;
+
+/// How deep brackets of all kinds may nest.
+pub const MAX_NESTING: usize = 1024;
+
+/// Parses a job. What has a syntax error is reported and becomes an `Error` node.
+pub fn parse(
+    stream: &TokenStream,
+    language: Language,
+    cache: &Cache,
+    diagnostics: &mut Diagnostics,
+) -> Parsed {
+    let classes = classify::classify(&stream.tokens, language);
+    let ranges: Vec<_> = split::declarations(&classes).collect();
+    let hits = cache.get_all(language, ranges.iter().map(|range| &classes[range.clone()]));
+    let mut recovery = Recovery::new(&stream.tokens, &classes, language);
+    let mut pieces = Vec::with_capacity(ranges.len());
+    let mut done = 0;
+    for (mut range, hit) in ranges.into_iter().zip(hits) {
+        if range.start < done {
+            continue;
+        }
+        let shape = &classes[range.clone()];
+        let tree = if let Some(tree) = hit.or_else(|| cache.get(language, shape)) {
+            tree
+        } else if let Some(offset) = split::too_deep(shape) {
+            let message = format!("brackets nest more than {MAX_NESTING} deep");
+            let span = stream.tokens[range.start + offset].span();
+            diagnostics.error(Code::LimitExceeded, span, message);
+            Arc::new(build::tree(shape, &[Node::broken(0..shape.len())]))
+        } else {
+            Parser::with(language, |parser| match parser.parse(shape) {
+                Some(nodes) => cache.insert(language, shape, build::tree(shape, nodes)),
+                None => {
+                    let nodes = recovery.recover(parser, &mut range, diagnostics);
+                    Arc::new(build::tree(&classes[range.clone()], &nodes))
+                }
+            })
+        };
+        pieces.push(Piece { tree, first_token: range.start as u32 });
+        done = range.end;
+    }
+    Parsed { pieces }
+}
 
 /// The top-level declarations of one job, in source order.
 #[derive(Clone, Debug, Default)]
