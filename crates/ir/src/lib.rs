@@ -9,7 +9,9 @@ mod fold;
 pub mod function;
 mod module;
 mod op;
+pub mod text;
 mod types;
+mod verify;
 mod wave;
 
 pub use builder::{Builder, Values};
@@ -21,10 +23,12 @@ pub use module::{
 };
 pub use op::{Effects, Op};
 pub use spirv;
+pub use text::ParseError;
 pub use types::{
     BlockKind, Image, MatrixLayout, Member, NativeOperand, NativeType, Scalar, Struct, StructId,
     Type, TypeId, Types,
 };
+pub use verify::{VerifyError, verify};
 pub use wave::{Combine, QuadDirection, Scan, WaveOp};
 
 /// Interns values: a value's position in the set is its id.
