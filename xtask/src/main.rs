@@ -1,5 +1,6 @@
 //! Chores of the repository, run as `cargo xtask COMMAND`.
 
+mod compile;
 mod generate;
 
 use std::path::Path;
@@ -9,12 +10,15 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "Chores of the wavec repository")]
 enum Command {
+    /// Compile files and folders of shaders, as `wavec build` does
+    Compile(compile::Args),
     /// Regenerate the parsers in grammars/ (needs Node)
     Generate(generate::Args),
 }
 
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
+        Command::Compile(args) => compile::run(&args),
         Command::Generate(args) => generate::run(&args),
     }
 }

@@ -35,6 +35,8 @@ pub enum Profile {
 pub struct Settings {
     pub version: Version,
     pub shader_model: ShaderModel,
+    /// The preprocessor expands the operands of `##` before it joins them, as FXC's did.
+    pub legacy_macro_expansion: bool,
     /// `half` and the `min` types are 16 bits wide, and `float16_t`, `int16_t` and `uint16_t`
     /// exist. Otherwise they are 32 bits wide, and the `min` types have relaxed precision.
     pub enable_16bit_types: bool,
@@ -76,7 +78,7 @@ pub struct Settings {
     /// Stage inputs stay in the module even if no code reads them.
     pub preserve_interface: bool,
     /// Negates the `y` of the `SV_Position` that a vertex, domain, geometry or mesh shader writes.
-    /// An error in the other stages.
+    /// It has no effect on the other stages, so that a whole project can be given it.
     pub invert_y: bool,
     /// A pixel shader reads the reciprocal of Vulkan's `w` from `SV_Position`, as in Direct3D.
     pub dx_position_w: bool,
