@@ -62,9 +62,6 @@ impl Snippets {
                 _ => note(location, message),
             }
         }
-        for location in &diagnostic.includes {
-            note(location, "included from here".to_owned());
-        }
         let own = own.map(|own| Excerpt::new(own, caption, &nearby, diagnostic.language));
         Snippets { own, notes }
     }
@@ -109,6 +106,10 @@ impl Excerpt {
         let start = boundary(file.text(), start.max(first.saturating_sub(MARGIN)));
         let end = boundary(file.text(), end.min(last + MARGIN));
 
+        let mut text = blank_out_controls(&file.text()[start..end]);
+        // miette can't point past the last byte.
+        text.extend((last == end).then_some(' '));
+
         let within = |mark: Range<usize>| mark.start - start..mark.end - start;
         let lines_before = file.line(own.start) - file.line(start);
         let mut labels = vec![LabeledSpan::new_primary_with_span(caption, within(own))];
@@ -118,7 +119,7 @@ impl Excerpt {
         Excerpt {
             name: printable(&primary.path.to_string_lossy()).into(),
             language,
-            text: blank_out_controls(&file.text()[start..end]),
+            text,
             line: primary.line.saturating_sub(lines_before + 1) as usize,
             column: primary.column.saturating_sub(1) as usize,
             labels,
@@ -138,10 +139,7 @@ fn blank_out_controls(text: &str) -> String {
         _ if !is_unprintable(c) => c,
         _ => ['?', '¿', '\u{fffd}'][c.len_utf8() - 1],
     };
-    let mut text: String = text.char_indices().map(stand_in).collect();
-    // miette can't point past the last byte.
-    text.push(' ');
-    text
+    text.char_indices().map(stand_in).collect()
 }
 
 impl SourceCode for Excerpt {
@@ -189,7 +187,10 @@ impl miette::Diagnostic for Diagnostic {
     }
 
     fn help(&self) -> Option<Box<dyn Display + '_>> {
-        Some(Box::new(self.help.as_ref()?))
+        // Not worth a drawing each, as they repeat for every error in a header.
+        let includes = self.includes.iter().map(|location| format!("included from {location}"));
+        let lines: Vec<String> = self.help.iter().cloned().chain(includes).collect();
+        (!lines.is_empty()).then(|| Box::new(lines.join("\n")) as _)
     }
 
     fn source_code(&self) -> Option<&dyn SourceCode> {

@@ -63,7 +63,7 @@ fn entry_points_are_inferred() {
         ("ray.hlsl", "[shader(\"raygeneration\")] void A() {} [shader(\"miss\")] void B() {}"),
         ("both.hlsl", vertex),
         ("both_ps.hlsl", vertex),
-        ("header.hlsl", "float twice(float x) { return 2 * x; }"),
+        ("header.hlsl", "struct V { float4 p : SV_Position; }; V at(float4 p) { return (V)p; }"),
     ];
     let compiler = Compiler::new();
     let lines = cases.map(|(name, text)| {
@@ -75,7 +75,22 @@ fn entry_points_are_inferred() {
             one => format!("{name}: {one}; all: {all:?}\n"),
         }
     });
-    expect![[""]].assert_eq(&lines.concat());
+    expect![[r#"
+        glsl.comp: main comp
+        pragma.vert: main frag
+        size.glsl: main comp
+        unknown.glsl: can't tell the stage of `main`: pass `--stage`, or put the stage in the file's name, as in `a.frag.glsl`
+        unknown.comp: can't tell whether this is GLSL or HLSL: GLSL starts with `#version`; pass `--lang glsl` or `--lang hlsl`
+        hlsl.frag: main frag
+        named.hlsl: Scan comp
+        space.hlsl: n::Scan comp
+        wrong_vs.hlsl: main comp
+        task.hlsl: A task
+        ray.hlsl: found several entry points: choose one with `--entry`; `wavec build` compiles them all; all: ["A rgen", "B rmiss"]
+        both.hlsl: found several entry points: choose one with `--entry`; `wavec build` compiles them all; all: ["Vert vert", "Pixel frag"]
+        both_ps.hlsl: Pixel frag
+        header.hlsl: found no entry point: name one with `--entry`, and its stage with `--stage`; all: []
+    "#]].assert_eq(&lines.concat());
 }
 
 #[test]

@@ -93,7 +93,11 @@ fn listed_commands_run_in_their_own_folders() {
         ("two/flags", "-D 'X=second one'\r\n-Fi b.i\r\n"),
     ]);
     let stderr = project.fails(1, "build --commands build/list.json --no-cache");
-    expect![[""]].assert_eq(&stderr.replace('\\', "/"));
+    expect![[r#"
+        build/../two/b.hlsl: error: `-Gec` is not supported [invalid-option]
+        2 shaders compiled, 1 failed, 1 command of other tools skipped
+    "#]]
+    .assert_eq(&stderr.replace('\\', "/"));
     assert_eq!([project.text("one/a.i"), project.text("two/b.i")], ["first\n", "second one\n"]);
     assert_eq!(project.text("one/a.i.d").replace('\\', "/"), "a.i: a.comp inc/x.h\n");
 }

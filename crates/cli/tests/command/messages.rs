@@ -12,8 +12,34 @@ fn both_forms_show_the_way_through_macros_and_includes() {
         ("a.hlsl", "#define BROKEN 1 / 0\n#include \"b.h\"\n"),
         ("b.h", "#line 40\n/* é */ #if BROKEN\n#endif\n"),
     ]);
-    expect![[""]].assert_eq(&project.fails(1, "dxc -P a.hlsl"));
-    expect![[""]].assert_eq(&project.fails(1, PREPROCESS));
+    expect![[r#"
+        b.h:40:13: error: division by zero [invalid-directive]
+        a.hlsl:1:18: note: in the macro `BROKEN`
+        a.hlsl:2:1: note: included from here
+    "#]]
+    .assert_eq(&project.fails(1, "dxc -P a.hlsl"));
+    expect![[r#"
+        invalid-directive
+
+          × division by zero
+            ╭─[b.h:40:13]
+         39 │ #line 40
+         40 │ /* é */ #if BROKEN
+            ·             ──────
+         41 │ #endif
+            ╰────
+          help: included from a.hlsl:2:1
+
+        Advice: 
+          ☞ in the macro `BROKEN`
+           ╭─[a.hlsl:1:18]
+         1 │ #define BROKEN 1 / 0
+           ·                  ─
+         2 │ #include "b.h"
+           ╰────
+
+    "#]]
+    .assert_eq(&project.fails(1, PREPROCESS));
 }
 
 #[test]
@@ -60,7 +86,12 @@ fn errors_are_capped() {
 fn an_error_in_a_shared_header_is_printed_once() {
     let include = "#include \"h.h\"\n";
     let project = Project::new(&[("a.comp", include), ("b.comp", include), ("h.h", "#error no")]);
-    expect![[""]].assert_eq(&project.fails(1, "glslc -E a.comp b.comp"));
+    expect![[r#"
+        h.h:1:1: error: #error no [user-message]
+        a.comp:1:1: note: included from here
+        b.comp: note: has an error that is shown above
+    "#]]
+    .assert_eq(&project.fails(1, "glslc -E a.comp b.comp"));
 }
 
 #[test]

@@ -28,7 +28,28 @@ fn wrong_and_missing_flags_are_named() {
         "dxc -spirv -T cs_6_0 a.hlsl -fvk-t-shift 1 any",
         "dxc -spirv -T cs_6_0 a.hlsl -fspv-debug=vulkan",
     ];
-    expect![[""]].assert_eq(&refusals.map(|arguments| project.fails(2, arguments)).concat());
+    expect![[r#"
+        wavec: error: no input files
+        wavec: error: unknown flag `--nonsense`
+        wavec: error: `-o` needs a value
+        wavec: error: unknown flag `-g=1`
+        wavec: error: several input files need `-c`
+        wavec: error: wavec compiles only for Vulkan, not for OpenGL
+        wavec: error: `--target-spv` doesn't take `spv1.9`
+        wavec: error: `-flimit=MaxLights` is not supported
+        wavec: error: more than 256 response files; does one name itself?
+        wavec: error: wavec compiles only for Vulkan, not for OpenGL; pass `-V`
+        wavec: error: `-gVS` is not supported; `-g` gives source text and lines
+        wavec: error: `a[]; b` can't be the name of a variable in C
+        wavec: error: `float x;` is not supported in a preamble; put it in the shader
+        wavec: error: `limits.conf` is not supported
+        wavec: error: wavec emits only SPIR-V, not DXIL; pass `-spirv`
+        wavec: error: no profile; pass one such as `-T cs_6_0`
+        wavec: error: `-T` doesn't take `cs_7_0`
+        wavec: error: `-fvk-t-shift` doesn't take `any`
+        wavec: error: `-fspv-debug=vulkan` is not supported; `-Zi` gives source text and lines
+    "#]]
+    .assert_eq(&refusals.map(|arguments| project.fails(2, arguments)).concat());
     assert_eq!(project.files("."), ["a.comp", "a.hlsl", "loop"]);
 }
 

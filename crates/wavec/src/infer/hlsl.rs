@@ -36,8 +36,8 @@ pub(super) fn functions(stream: &TokenStream, parsed: &Parsed) -> Vec<Candidate>
 
 struct Search<'a> {
     stream: &'a TokenStream,
-    /// The stage that a struct would be the output of.
-    structs: FxHashMap<Symbol, Stage>,
+    /// With the stage that each would be the output of.
+    structs: FxHashMap<Symbol, Option<Stage>>,
     found: Vec<Candidate>,
 }
 
@@ -56,7 +56,7 @@ impl Search<'_> {
                             .find_map(|it| self.output_of(unit, ty, &it.annotations)),
                         _ => None,
                     });
-                    self.structs.extend(name.map(|it| unit.symbol(it.name)).zip(stage));
+                    self.structs.extend(name.map(|it| (unit.symbol(it.name), stage)));
                 }
                 DeclKind::Namespace { name: Some(name), decls } => {
                     let scope = format!("{scope}{}::", unit.text(*name));
@@ -80,7 +80,12 @@ impl Search<'_> {
             "" => unit.symbol(function.name),
             _ => Symbol::new(&format!("{scope}{}", unit.text(function.name))),
         };
-        let stands_out = !declared.is_empty() || suggested.is_some() || name.as_str() == "main";
+        let has_semantics = function.parameters.iter().all(|parameter| match parameter.ty.kind {
+            TypeKind::Name(name) if self.structs.contains_key(&unit.symbol(name)) => true,
+            _ => !parameter.annotations.is_empty() || !parameter.attributes.is_empty(),
+        });
+        let stands_out =
+            !declared.is_empty() || suggested.is_some() && has_semantics || name.as_str() == "main";
         let span = unit.span(function.name);
         self.found.push(Candidate { name, span, declared, suggested, stands_out });
     }
@@ -130,7 +135,7 @@ impl Search<'_> {
             }
         });
         by_semantic.or_else(|| match ty.kind {
-            TypeKind::Name(name) => self.structs.get(&unit.symbol(name)).copied(),
+            TypeKind::Name(name) => *self.structs.get(&unit.symbol(name))?,
             _ => None,
         })
     }
