@@ -1,21 +1,49 @@
 //! Writes the IR as SPIR-V for Vulkan.
+//!
+//! Emission starts at the entry points and declares each function, variable, type and constant
+//! when it is first used. It hides the restrictions of SPIR-V's instructions and versions, and
+//! declares just the capabilities and extensions that the result needs.
 
+mod arithmetic;
+mod bits;
+mod composite;
+mod constant;
+mod control;
+mod convert;
+mod debug;
+mod decoration;
+mod emitter;
+mod entry_point;
+mod function;
+mod global;
+mod instruction;
+mod memory;
+mod narrow;
 mod options;
+mod requirements;
+mod types;
+mod wave;
+mod writer;
 
 use rspirv::binary::Disassemble;
+use spirv::Capability;
 use wavec_ir::Module;
-use wavec_source::{Code, Diagnostics, Span};
+use wavec_source::Diagnostics;
 
-pub use options::{Discard, Options};
+use crate::emitter::Emitter;
+pub use crate::options::{Discard, Options};
 
 /// The module's words, or `None` after reporting why the target can't express it.
-pub fn emit(
-    _module: &Module,
-    _options: &Options,
-    diagnostics: &mut Diagnostics,
-) -> Option<Vec<u32>> {
-    diagnostics.error(Code::Unsupported, Span::NONE, "this build can't write SPIR-V");
-    None
+///
+/// A jump may only target its own construct, the innermost loop, or the innermost switch or scope
+/// with no loop between.
+pub fn emit(module: &Module, options: &Options, diagnostics: &mut Diagnostics) -> Option<Vec<u32>> {
+    let mut emitter = Emitter::run(module, options, module.vulkan_memory_model);
+    // An operand or a type asked for the Vulkan memory model, which changes earlier accesses too.
+    if !emitter.vulkan_memory_model && emitter.out.needs.has(Capability::VulkanMemoryModel) {
+        emitter = Emitter::run(module, options, true);
+    }
+    emitter.finish(diagnostics)
 }
 
 /// A module as assembly text, or a comment that says why it can't be read.
