@@ -54,13 +54,14 @@ const binary = ($, operators) => choice(...operators.map(name =>
   prec.left(3 + BINARY.indexOf(name), seq($._value, $[`_${name}`], $._value))));
 
 const values = $ => [
-  $._NAME, $._path, $._LITERAL, $._STRING, $._parenthesized, $._prefix, $._construct,
+  $._NAME, $._path, $._LITERAL, $._STRING, $._parenthesized, $._prefix, $._cast, $._construct,
   $.binary, $.assignment, $.conditional, $.call, $.index, $.member, $.postfix,
 ];
 
 const rules = {
   _parenthesized: $ => parens($, expression($)),
   _prefix: $ => prec(PREC.PREFIX, seq(choice($._ADDITIVE, $._NEGATION, $._STEP), $._value)),
+  _cast: $ => prec(PREC.PREFIX, seq($._OPEN_CAST, $._type, $._CLOSE_PAREN, $._value)),
   assignment: $ => prec.right(PREC.ASSIGN,
     seq($._value, choice($._ASSIGN, $._COMPOUND_ASSIGN), $._value)),
   conditional: $ => prec.right(PREC.ASSIGN,

@@ -8,6 +8,8 @@ const {
 const OPERATORS = BINARY.filter(name => name !== 'XOR');
 
 const angles = ($, item) => seq($._OPEN_TEMPLATE, list($, item), $._CLOSE_TEMPLATE);
+const declaratorEnd = $ => seq(
+  optional($._annotations), optional($._EFFECT), optional(seq($._ASSIGN, $._initializer)));
 const typeOrValue = $ => choice($._value, $.type_argument);
 
 module.exports = grammar({
@@ -27,11 +29,11 @@ module.exports = grammar({
     variables: $ => seq(
       choice(
         seq($._type, list1($, $._declarator)),
+        seq($._type, $._NAME, optional($._extents), $._doubled_attributes, declaratorEnd($)),
         seq(optional($._qualifiers), choice($._struct, $._enum))),
       $._SEMICOLON),
     _declarator: $ => seq(
-      choice($._NAME, $._path), optional($._extents), optional($._annotations),
-      optional($._EFFECT), optional(seq($._ASSIGN, $._initializer))),
+      choice($._NAME, $._path), optional($._extents), declaratorEnd($)),
     // A semantic, a `register(…)` and a bit width all read as values.
     _annotations: $ => prec(PREC.ANNOTATION, seq(optional($._annotations), $._COLON, $._value)),
 
@@ -41,7 +43,7 @@ module.exports = grammar({
       choice(
         seq($._type, choice($._NAME, $._path, seq(optional($._scopes), $._operator))),
         seq(optional($._qualifiers), $._OPERATOR, $._type)),
-      parameters($), optional($._CONST), optional($._annotations)),
+      parameters($), optional($._CONST), optional($._extents), optional($._annotations)),
     _operator: $ => seq($._OPERATOR, choice(
       ...OPERATORS.map(name => $[`_${name}`]), $._NEGATION, $._STEP, $._ASSIGN,
       $._COMPOUND_ASSIGN, parens($), brackets($))),
@@ -92,8 +94,8 @@ module.exports = grammar({
     _enumerators: $ => members($, optional(seq(
       list1($, seq($._NAME, optional(seq($._ASSIGN, $._value)))), optional($._COMMA)))),
 
-    _attribute_list: $ => brackets($, choice(
-      list1($, $._attribute), brackets($, list($, $._attribute)))),
+    _attribute_list: $ => choice(brackets($, list1($, $._attribute)), $._doubled_attributes),
+    _doubled_attributes: $ => brackets($, brackets($, list($, $._attribute))),
     _attribute: $ => seq(optional(seq($._NAME, $._SCOPE)), $._NAME, optional(callArguments($))),
 
     // Anything but a lone name.
@@ -104,12 +106,11 @@ module.exports = grammar({
     _segment: $ => choice($._NAME, seq(optional($._TEMPLATE), $._NAME, $._template_arguments)),
     _template_arguments: $ => angles($, typeOrValue($)),
 
-    _value: $ => choice(...values($), $._cast, $._sizeof),
+    _value: $ => choice(...values($), $._sizeof),
     binary: $ => binary($, OPERATORS),
     call: $ => prec(PREC.POSTFIX, seq($._value, callArguments($))),
     member: $ => prec(PREC.POSTFIX, seq($._value, $._DOT, $._type_name)),
     _construct: $ => seq($._UNSIGNED_CONSTRUCTOR, $._NAME, callArguments($)),
-    _cast: $ => prec(PREC.PREFIX, seq($._OPEN_CAST, $._type, $._CLOSE_PAREN, $._value)),
     _sizeof: $ => prec(PREC.PREFIX, seq($._SIZEOF, choice(parens($, $.type_argument), $._value))),
 
     _test: $ => parens($, condition($)),

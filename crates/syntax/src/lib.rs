@@ -28,7 +28,7 @@ pub fn parse(
     cache: &Cache,
     diagnostics: &mut Diagnostics,
 ) -> Parsed {
-    let classes = classify::classify(&stream.tokens, language);
+    let classes = classify::classify(stream, language);
     let ranges: Vec<_> = split::declarations(&classes).collect();
     let hits = cache.get_all(language, ranges.iter().map(|range| &classes[range.clone()]));
     let mut recovery = Recovery::new(&stream.tokens, &classes, language);

@@ -15,16 +15,17 @@ const MAX_ERRORS: usize = 100;
 /// How many tokens a job may parse again in asking the grammar. Past it, errors say less.
 const FUEL: usize = 200_000;
 
-const PUNCTUATION: [(u8, &str); 10] = [
+const PUNCTUATION: [(u8, &str); 11] = [
     (SEMICOLON, "`;`"),
     (CLOSE_PAREN, "`)`"),
     (CLOSE_BRACKET, "`]`"),
     (CLOSE_TEMPLATE, "`>`"),
     (CLOSE_BRACE, "`}`"),
-    (OPEN_PAREN, "`(`"),
     (OPEN_BRACE, "`{`"),
     (OPEN_MEMBERS, "`{`"),
     (COLON, "`:`"),
+    (OPEN_PAREN, "`(`"),
+    (OPEN_BRACKET, "`[`"),
     (WHILE, "`while`"),
 ];
 
@@ -235,12 +236,13 @@ fn item_end(classes: &[u8], start: usize, error: usize) -> usize {
     // The semicolons that a `for` header still owes.
     let mut header = 0;
     let mut parens = 0;
-    let mut ends_with_brace = false;
+    let (mut has_if, mut ends_with_brace) = (false, false);
     let mut index = start;
     while let Some(&class) = classes.get(index) {
         let mut is_end = false;
         match class {
             CLOSE_BRACE => return index.max(start + 1),
+            IF => has_if = true,
             FOR => (header, parens) = (2, 0),
             OPEN_PAREN | OPEN_CAST => parens += 1,
             CLOSE_PAREN => parens -= 1,
@@ -257,7 +259,7 @@ fn item_end(classes: &[u8], start: usize, error: usize) -> usize {
         }
         index += 1;
         let goes_on = match classes.get(index) {
-            Some(&ELSE) => true,
+            Some(&ELSE) => has_if,
             Some(&WHILE) => classes[start] == DO,
             _ => false,
         };

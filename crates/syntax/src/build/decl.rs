@@ -48,9 +48,9 @@ impl Builder<'_> {
         let end = self.nodes[0].end as usize;
         self.enter(node);
         let kind = match rule {
-            Declaration::Variables => self.variables(),
+            Declaration::Variables => self.variables(&mut attributes),
             Declaration::Function => DeclKind::Function(Box::new(self.function(&mut attributes))),
-            Declaration::Block => DeclKind::Block(Box::new(self.block())),
+            Declaration::Block => DeclKind::Block(Box::new(self.block(&mut attributes))),
             Declaration::Qualifiers => DeclKind::Qualifiers {
                 qualifiers: self.qualifiers().into(),
                 names: if self.peek() == NAME { self.separated(Self::bump) } else { [].into() },
@@ -79,18 +79,19 @@ impl Builder<'_> {
         Decl { attributes, kind, range: self.since(first) }
     }
 
-    pub(super) fn variables(&mut self) -> DeclKind {
+    pub(super) fn variables(&mut self, attributes: &mut Attributes) -> DeclKind {
         let ty = self.ty();
         let declarators = match self.peek() {
             SEMICOLON => Box::default(),
-            _ => self.separated(Self::declarator),
+            _ => self.separated(|this| this.declarator(attributes)),
         };
         DeclKind::Variables { ty, declarators }
     }
 
-    fn declarator(&mut self) -> Declarator {
+    fn declarator(&mut self, attributes: &mut Attributes) -> Declarator {
         let (owner, Segment { name, .. }) = self.declared_name();
         let extents = self.extents(OPEN_BRACKET);
+        self.trailing_attributes(attributes);
         let annotations = self.annotations();
         self.skip_all(EFFECT);
         let initializer = self.initializer();
@@ -136,7 +137,7 @@ impl Builder<'_> {
         let mut qualifiers = self.qualifiers();
         let conversion = self.take(OPERATOR);
         qualifiers.append(&mut self.qualifiers());
-        let result = self.qualified_type(first, qualifiers);
+        let mut result = self.qualified_type(first, qualifiers);
         let (owner, Segment { name, arguments: specialization }) = match conversion {
             Some(name) => (None, Segment { name, arguments: None }),
             None => self.declared_name(),
@@ -147,11 +148,10 @@ impl Builder<'_> {
         };
         let parameters = self.bracketed(Self::parameter);
         let is_const = self.eat(CONST);
+        // HLSL spells an array result `float f()[2]`.
+        result.extents = self.extents(OPEN_BRACKET).into_iter().chain(result.extents).collect();
         let annotations = self.annotations();
-        let trailing = self.attributes();
-        if !trailing.is_empty() {
-            *attributes = std::mem::take(attributes).into_iter().chain(trailing).collect();
-        }
+        self.trailing_attributes(attributes);
         let body = (self.peek() == OPEN_BRACE).then(|| self.statement());
         Function {
             result,
@@ -163,6 +163,12 @@ impl Builder<'_> {
             is_const,
             annotations,
             body,
+        }
+    }
+
+    fn trailing_attributes(&mut self, attributes: &mut Attributes) {
+        if self.peek() == OPEN_BRACKET {
+            *attributes = std::mem::take(attributes).into_iter().chain(self.attributes()).collect();
         }
     }
 
@@ -188,7 +194,7 @@ impl Builder<'_> {
         }
     }
 
-    fn block(&mut self) -> Block {
+    fn block(&mut self, attributes: &mut Attributes) -> Block {
         let mut qualifiers = self.qualifiers();
         let buffer = self.take(CBUFFER);
         qualifiers.extend(buffer.map(|word| Qualifier { word, arguments: Box::default() }));
@@ -196,7 +202,8 @@ impl Builder<'_> {
         let annotations = self.annotations();
         self.skip_all(EFFECT);
         let members = self.members();
-        let instance = (buffer.is_none() && self.peek() == NAME).then(|| self.declarator());
+        let instance =
+            (buffer.is_none() && self.peek() == NAME).then(|| self.declarator(attributes));
         Block { qualifiers: qualifiers.into(), name, annotations, members, instance }
     }
 

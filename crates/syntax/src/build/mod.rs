@@ -125,8 +125,11 @@ impl Builder<'_> {
             let class = self.classes[token];
             let may_be_declared = match previous {
                 NAME | CLOSE_TEMPLATE | CLOSE_TEMPLATES => parens == 0,
-                COMMA | CLOSE_BRACKET | CLOSE_BRACE | OPEN_MEMBERS | STRAY => parens == 0,
-                QUALIFIER => self.classes.get(token + 1) != Some(&NAME),
+                COMMA | CLOSE_BRACKET | CLOSE_BRACE | OPEN_MEMBERS | QUALIFIER => {
+                    let next = self.classes.get(token + 1);
+                    parens == 0
+                        && !matches!(next, Some(&(NAME | OPEN_TEMPLATE | OPEN_EXTENT | SCOPE)))
+                }
                 STRUCT | ENUM | NAMESPACE | USING => true,
                 _ => false,
             };

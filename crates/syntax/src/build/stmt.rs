@@ -107,8 +107,9 @@ impl Builder<'_> {
         if !self.enter(Kind::ConditionVariable) {
             return Condition::Expr(self.expression());
         }
-        let kind = self.variables();
-        let decl = Decl { attributes: Attributes::default(), kind, range: self.since(first) };
+        let mut attributes = Attributes::default();
+        let kind = self.variables(&mut attributes);
+        let decl = Decl { attributes, kind, range: self.since(first) };
         Condition::Decl(self.push_stmt(first, StmtKind::Decl(Box::new(decl))))
     }
 }

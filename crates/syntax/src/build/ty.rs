@@ -50,7 +50,7 @@ impl Builder<'_> {
     #[inline]
     pub(super) fn extents(&mut self, open: u8) -> Extents {
         let mut extents = Vec::new();
-        while self.eat(open) {
+        while self.ahead(1) != OPEN_BRACKET && self.eat(open) {
             extents.push((!self.eat(CLOSE_BRACKET)).then(|| self.expression_and_close()));
         }
         extents.into()
@@ -131,7 +131,7 @@ impl Builder<'_> {
     #[inline]
     pub(super) fn attributes(&mut self) -> Attributes {
         let mut attributes = Vec::new();
-        while self.peek() == OPEN_BRACKET && self.node().is_none() {
+        while self.peek() == OPEN_BRACKET {
             let doubled = usize::from(self.ahead(1) == OPEN_BRACKET);
             self.position += doubled;
             attributes.extend(self.bracketed(Self::attribute));

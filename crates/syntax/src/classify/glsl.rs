@@ -1,8 +1,8 @@
-//! GLSL's classes, which neighbouring tokens decide with no table of names.
+//! GLSL's classes, which neighbouring tokens decide with no scopes.
 
 use rustc_hash::FxHashSet;
 use wavec_grammars::class::*;
-use wavec_source::{Symbol, Token};
+use wavec_source::{DirectiveKind, ExtensionBehavior, Symbol, Token, TokenStream};
 
 use super::{Classes, common_keyword};
 
@@ -17,7 +17,8 @@ struct Classifier<'a> {
     runs: Vec<usize>,
 }
 
-pub(super) fn refine(tokens: &[Token], classes: &mut Classes) {
+pub(super) fn refine(stream: &TokenStream, classes: &mut Classes) {
+    let tokens = &stream.tokens;
     let mut this = Classifier {
         tokens,
         classes,
@@ -56,6 +57,14 @@ pub(super) fn refine(tokens: &[Token], classes: &mut Classes) {
             OPEN_BRACKET => this.open_bracket(index),
             CLOSE_BRACKET => this.close_bracket(index),
             _ => {}
+        }
+    }
+    for directive in &stream.directives {
+        if let DirectiveKind::Extension { name, behavior } = directive.kind
+            && behavior != ExtensionBehavior::Disable
+            && name.as_str() == "GL_NV_explicit_typecast"
+        {
+            return this.mark_casts(directive.position as usize);
         }
     }
 }
@@ -120,14 +129,25 @@ impl Classifier<'_> {
             | "tensorLayoutNV" | "tensorViewNV" | "tensorARM" => true,
             // Also a common name for a variable.
             "vector" => {
-                let scalars = ["float", "double", "int", "uint", "bool", "bfloat"];
                 self.classes.near(index, 2) == COMMA
-                    && self.tokens.get(index + 1).is_some_and(|element| {
-                        let name = element.text.as_str();
-                        scalars.contains(&name) || name.ends_with("_t")
-                    })
+                    && is_numeric(self.tokens[index + 1].text.as_str())
             }
             _ => false,
+        }
+    }
+
+    /// Only numeric types and buffer references can be cast to.
+    fn mark_casts(&mut self, from: usize) {
+        let references: FxHashSet<_> = (self.tokens.windows(2))
+            .filter_map(|pair| (pair[0].text.as_str() == "buffer").then_some(pair[1].text))
+            .collect();
+        for (index, token) in self.tokens.iter().enumerate().skip(from) {
+            if self.classes.is_parenthesized(index)
+                && !matches!(self.classes.near(index, -2), NAME | LAYOUT)
+                && (is_numeric(token.text.as_str()) || references.contains(&token.text))
+            {
+                self.classes.0[index - 1] = OPEN_CAST;
+            }
         }
     }
 
@@ -160,6 +180,21 @@ impl Classifier<'_> {
     }
 }
 
+/// Whether this is a scalar, vector or matrix type.
+#[rustfmt::skip]
+fn is_numeric(word: &str) -> bool {
+    let shape = word.split_once("vec").or_else(|| word.split_once("mat"));
+    match shape.map(|(element, size)| (element, size.as_bytes())) {
+        Some((element, [b'2'..=b'4'] | [b'2'..=b'4', b'x', b'2'..=b'4'])) => matches!(element,
+            "" | "b" | "d" | "i" | "u" | "i8" | "i16" | "i32" | "i64" | "u8" | "u16" | "u32" | "u64"
+            | "f16" | "f32" | "f64" | "bf16" | "fe5m2" | "fe4m3"),
+        _ => matches!(word,
+            "bool" | "float" | "double" | "int" | "uint" | "int8_t" | "int16_t" | "int32_t"
+            | "int64_t" | "uint8_t" | "uint16_t" | "uint32_t" | "uint64_t" | "float16_t"
+            | "float32_t" | "float64_t" | "bfloat16_t" | "floate5m2_t" | "floate4m3_t"),
+    }
+}
+
 fn may_precede_type(class: u8) -> bool {
     matches!(class, SEMICOLON | OPEN_BRACE | OPEN_MEMBERS | CLOSE_BRACE | COLON | ELSE | DO)
         || matches!(class, QUALIFIER | OPEN_PAREN | CLOSE_PAREN | CLOSE_BRACKET | COMMA)
@@ -174,7 +209,7 @@ fn may_qualify(word: &str) -> bool {
         | "devicecoherent" | "queuefamilycoherent" | "workgroupcoherent" | "subgroupcoherent"
         | "shadercallcoherent" | "nonprivate" | "nonuniformEXT" | "__explicitInterpAMD"
         | "pervertexNV" | "pervertexEXT" | "perprimitiveNV" | "perprimitiveEXT" | "perviewNV"
-        | "taskNV" | "taskPayloadSharedEXT" | "tileImageEXT"
+        | "taskNV" | "taskPayloadSharedEXT" | "tileImageEXT" | "resourceheap" | "samplerheap"
         | "rayPayloadNV" | "rayPayloadEXT" | "rayPayloadInNV" | "rayPayloadInEXT"
         | "hitAttributeNV" | "hitAttributeEXT" | "hitObjectAttributeNV" | "hitObjectAttributeEXT"
         | "callableDataNV" | "callableDataEXT" | "callableDataInNV" | "callableDataInEXT"

@@ -468,15 +468,19 @@ impl Classifier<'_> {
         let near = |offset| self.classes.near(index, offset);
         let item = &self.frame.item;
         (item.has_declarators || item.head == Some(Scope::Buffer))
-            && !follows_template
-            && matches!((near(1), near(2)), (NAME, NAME) | (GREATER, _))
+            && match near(1) {
+                NAME => near(2) == NAME && matches!(near(3), ASSIGN | SEMICOLON),
+                class => class == GREATER && !follows_template,
+            }
     }
 
     fn skip_annotation(&mut self, open: usize) {
         let rest = &mut self.classes.0[open..];
         let end = rest.windows(2).position(|pair| matches!(pair, [LESS | SEMICOLON, GREATER]));
-        let length = end.map_or(rest.len(), |end| end + 2);
-        rest[..length].fill(EFFECT);
+        match end {
+            Some(end) => rest[..end + 2].fill(EFFECT),
+            None => rest.fill(STRAY),
+        }
     }
 
     /// Where `{ Filter = LINEAR; }` or `= sampler_state {…}` starts, given the `{`.

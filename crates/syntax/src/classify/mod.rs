@@ -5,13 +5,14 @@ mod hlsl;
 mod names;
 
 use wavec_grammars::class::*;
-use wavec_source::{Language, Token, TokenKind};
+use wavec_source::{Language, TokenKind, TokenStream};
 
-pub(crate) fn classify(tokens: &[Token], language: Language) -> Vec<u8> {
+pub(crate) fn classify(stream: &TokenStream, language: Language) -> Vec<u8> {
+    let tokens = &stream.tokens;
     // Until a token's turn comes, every word is a `NAME`.
     let mut classes = Classes(tokens.iter().map(|token| plain_class(token.kind)).collect());
     match language {
-        Language::Glsl => glsl::refine(tokens, &mut classes),
+        Language::Glsl => glsl::refine(stream, &mut classes),
         Language::Hlsl => hlsl::refine(tokens, &mut classes),
     }
     classes.0
