@@ -116,6 +116,30 @@ impl Function {
         self.insts.push(Inst { op, ty, loc, flags, argument_count, first_argument })
     }
 
+    /// Adds arguments to an instruction, for a jump whose values are known only later.
+    ///
+    /// # Panics
+    /// With more than [`MAX_ARGUMENTS`](Self::MAX_ARGUMENTS) in all.
+    pub fn extend_args(&mut self, id: InstId, more: &[Value]) {
+        let inst = &mut self.insts[id];
+        let (first, count) = (inst.first_argument as usize, usize::from(inst.argument_count));
+        assert!(count + more.len() <= Self::MAX_ARGUMENTS, "too many arguments for one jump");
+        inst.first_argument = self.arguments.len() as u32;
+        inst.argument_count += more.len() as u16;
+        self.arguments.extend_from_within(first..first + count);
+        self.arguments.extend_from_slice(more);
+    }
+
+    /// The same function with no instructions yet, and room for as many as this one has.
+    pub fn emptied(&self) -> Function {
+        Function {
+            insts: Arena::with_capacity(self.insts.len()),
+            names: Vec::new(),
+            arguments: Vec::with_capacity(self.arguments.len()),
+            ..*self
+        }
+    }
+
     /// The `Param`s from `first` on.
     pub fn params_from(&self, first: usize) -> impl Iterator<Item = (InstId, &Inst)> {
         let rest = self.insts.values().as_slice().get(first..).unwrap_or_default();
