@@ -32,6 +32,14 @@ const terminals = Object.fromEntries(Object.entries(groups).map(([name, members]
   _ => new RegExp(`[${members.map(byte).join('')}]${runs.includes(name) ? '+' : ''}`),
 ]));
 
+// A shift or a reduction costs twenty times as much as a byte in the lexer. So the commonest
+// phrases with no precedence in them are also terminals: `a.b[i]` and `(a.b, -1)`.
+const pattern = text => new RegExp(text.replace(/[A-Z_]{2,}/g, byte).replace(/ /g, ''));
+const ACCESS = '(DOT NAME | OPEN_BRACKET (NUMBER | NAME (DOT NAME)*) CLOSE_BRACKET)';
+const ATOM = `MINUS? (NUMBER | NAME ${ACCESS}*)`;
+terminals._access_chain = _ => pattern(`NAME ${ACCESS}+`);
+terminals._atoms = _ => pattern(`OPEN_PAREN (${ATOM} (COMMA ${ATOM})*)? CLOSE_PAREN`);
+
 const PREC = { ASSIGN: 1, ANNOTATION: 2, PREFIX: 20, POSTFIX: 21 };
 
 // From the loosest to the tightest.
@@ -45,7 +53,7 @@ const list = ($, item) => optional(list1($, item));
 const parens = ($, ...inner) => seq($._OPEN_PAREN, ...inner, $._CLOSE_PAREN);
 const brackets = ($, ...inner) => seq($._OPEN_BRACKET, ...inner, $._CLOSE_BRACKET);
 const expression = $ => list1($, $._value);
-const callArguments = $ => parens($, list($, $._value));
+const callArguments = $ => choice($._atoms, parens($, list($, $._value)));
 const parameters = $ => parens($, choice(list($, $._parameter), $._VOID));
 const condition = $ => choice(expression($), $.condition_variable);
 const members = ($, member) => seq($._OPEN_MEMBERS, member, $._CLOSE_BRACE);
@@ -53,9 +61,12 @@ const members = ($, member) => seq($._OPEN_MEMBERS, member, $._CLOSE_BRACE);
 const binary = ($, operators) => choice(...operators.map(name =>
   prec.left(3 + BINARY.indexOf(name), seq($._value, $[`_${name}`], $._value))));
 
+const postfix = ($, ...others) => prec(PREC.POSTFIX, seq($._value, choice(
+  callArguments($), brackets($, expression($)), seq($._DOT, $._NAME), $._STEP, ...others)));
+
 const values = $ => [
   $._NAME, $._path, $._LITERAL, $._STRING, $._parenthesized, $._prefix, $._cast, $._construct,
-  $.binary, $.assignment, $.conditional, $.call, $.index, $.member, $.postfix,
+  $._access_chain, $._postfix, $.binary, $.assignment, $.conditional,
 ];
 
 const rules = {
@@ -66,8 +77,6 @@ const rules = {
     seq($._value, choice($._ASSIGN, $._COMPOUND_ASSIGN), $._value)),
   conditional: $ => prec.right(PREC.ASSIGN,
     seq($._value, $._QUESTION, expression($), $._COLON, $._value)),
-  index: $ => prec(PREC.POSTFIX, seq($._value, brackets($, expression($)))),
-  postfix: $ => prec(PREC.POSTFIX, seq($._value, $._STEP)),
 
   _initializer: $ => choice($._value, $._initializer_list),
   _initializer_list: $ => seq(
@@ -107,5 +116,5 @@ const rules = {
 
 module.exports = {
   BINARY, PREC, binary, brackets, callArguments, condition, expression, list, list1, members,
-  parameters, parens, rules, values,
+  parameters, parens, postfix, rules, values,
 };

@@ -1,8 +1,8 @@
 // GLSL for Vulkan, with its extensions.
 
 const {
-  BINARY, PREC, binary, brackets, callArguments, expression, list, list1, members, parameters,
-  parens, rules, values,
+  BINARY, binary, brackets, callArguments, expression, list, list1, members, parameters,
+  parens, postfix, rules, values,
 } = require('../common');
 
 module.exports = grammar({
@@ -55,8 +55,7 @@ module.exports = grammar({
 
     _value: $ => choice(...values($)),
     binary: $ => binary($, BINARY),
-    call: $ => prec(PREC.POSTFIX, seq($._value, choice(callArguments($), parens($, $._VOID)))),
-    member: $ => prec(PREC.POSTFIX, seq($._value, $._DOT, $._NAME)),
+    _postfix: $ => postfix($, parens($, $._VOID)),
     _path: $ => seq($._NAME, $._OPEN_TEMPLATE, list1($, $._value), $._CLOSE_TEMPLATE),
     _construct: $ => seq($._type_name, $._type_extents, callArguments($)),
 

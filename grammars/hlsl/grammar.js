@@ -2,7 +2,7 @@
 
 const {
   BINARY, PREC, binary, brackets, callArguments, condition, list, list1, members, parameters, parens,
-  rules, values,
+  postfix, rules, values,
 } = require('../common');
 
 const OPERATORS = BINARY.filter(name => name !== 'XOR');
@@ -108,8 +108,7 @@ module.exports = grammar({
 
     _value: $ => choice(...values($), $._sizeof),
     binary: $ => binary($, OPERATORS),
-    call: $ => prec(PREC.POSTFIX, seq($._value, callArguments($))),
-    member: $ => prec(PREC.POSTFIX, seq($._value, $._DOT, $._type_name)),
+    _postfix: $ => postfix($, seq($._PATH_DOT, $._path)),
     _construct: $ => seq($._UNSIGNED_CONSTRUCTOR, $._NAME, callArguments($)),
     _sizeof: $ => prec(PREC.PREFIX, seq($._SIZEOF, choice(parens($, $.type_argument), $._value))),
 

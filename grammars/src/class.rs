@@ -53,6 +53,8 @@ classes! {
     OPEN_TEMPLATE, CLOSE_TEMPLATE,
     /// A `>>` that closes two templates. The parser is given two `CLOSE_TEMPLATE`s for it.
     CLOSE_TEMPLATES,
+    /// A `.` that more than a name follows, as in `a.Load<T>`.
+    PATH_DOT,
     /// The `=` of a qualifier's argument.
     BIND,
     /// The `typename` or `class` that starts a template parameter.

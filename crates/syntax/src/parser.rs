@@ -14,7 +14,7 @@ use crate::reuse::Statements;
 /// A visible rule of the grammars. Rules that the builder treats alike share a kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
-    /// An expression that starts with an operand: the token after that tells which.
+    /// An infix operation: the token after its first operand tells which.
     Operation,
     TypeArgument,
     ExpressionStatement,
@@ -42,9 +42,7 @@ pub(crate) enum Declaration {
 impl Kind {
     fn of(rule: &str) -> Option<Kind> {
         Some(match rule {
-            "binary" | "assignment" | "conditional" | "call" | "index" | "member" | "postfix" => {
-                Kind::Operation
-            }
+            "binary" | "assignment" | "conditional" => Kind::Operation,
             "type_argument" => Kind::TypeArgument,
             "expression_statement" => Kind::ExpressionStatement,
             "jump" => Kind::Jump,

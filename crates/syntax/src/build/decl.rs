@@ -6,8 +6,8 @@ use wavec_source::with_stack;
 use super::Builder;
 use super::expr::operator;
 use crate::ast::{
-    Annotation, Attributes, Block, Decl, DeclKind, Declarator, Function, Operator, Parameter, Path,
-    Qualifier, Segment, TemplateParameter, Tok,
+    Annotation, Attributes, Block, Decl, DeclKind, Declarator, Expr, ExprKind, Function, Operator,
+    Parameter, Path, Qualifier, Segment, TemplateParameter, Tok,
 };
 use crate::parser::{Declaration, Kind};
 
@@ -117,16 +117,17 @@ impl Builder<'_> {
     fn annotations(&mut self) -> Box<[Annotation]> {
         let mut annotations = Vec::new();
         while self.eat(COLON) {
-            let name = self.here();
-            let operations = self.nodes.iter().take_while(|node| node.start == name.0).count();
-            annotations.push(match (self.peek(), self.ahead(1), operations) {
-                (NAME, _, 0) if !self.at_path() => Annotation::Semantic(self.bump()),
-                (NAME, OPEN_PAREN, 1) => {
-                    self.enter(Kind::Operation);
-                    self.bump();
-                    Annotation::Call { name, arguments: self.arguments(), range: self.since(name) }
-                }
-                _ => Annotation::BitWidth(self.value()),
+            let value = self.value();
+            let Expr { kind, range } = &self.tree.exprs[value];
+            annotations.push(match kind {
+                ExprKind::Name(name) => Annotation::Semantic(*name),
+                ExprKind::Call(callee, arguments) => match self.tree.exprs[*callee].kind {
+                    ExprKind::Name(name) => {
+                        Annotation::Call { name, arguments: arguments.clone(), range: *range }
+                    }
+                    _ => Annotation::BitWidth(value),
+                },
+                _ => Annotation::BitWidth(value),
             });
         }
         annotations.into()

@@ -43,13 +43,13 @@ impl Builder<'_> {
             }
             _ => with_stack(|| self.operand()),
         };
-        if operations > 0 {
-            with_stack(|| {
-                for _ in 0..operations {
-                    let kind = self.operation(left);
-                    left = self.push_expr(first, kind);
-                }
-            });
+        while let OPEN_PAREN | OPEN_BRACKET | DOT | PATH_DOT | INCREMENT | DECREMENT = self.peek() {
+            let kind = with_stack(|| self.postfix(left));
+            left = self.push_expr(first, kind);
+        }
+        for _ in 0..operations {
+            let kind = with_stack(|| self.infix(left));
+            left = self.push_expr(first, kind);
         }
         left
     }
@@ -62,18 +62,25 @@ impl Builder<'_> {
         self.bracketed(Self::value)
     }
 
-    fn operation(&mut self, left: ExprId) -> ExprKind {
+    fn postfix(&mut self, left: ExprId) -> ExprKind {
         let class = self.peek();
         if class == OPEN_PAREN {
             return ExprKind::Call(left, self.arguments());
         }
         self.bump();
         match class {
-            DOT if self.at_path() => ExprKind::MemberPath(left, Box::new(self.path())),
+            PATH_DOT => ExprKind::MemberPath(left, Box::new(self.path())),
             DOT => ExprKind::Member(left, self.bump()),
             INCREMENT => ExprKind::Unary(UnaryOp::PostIncrement, left),
             DECREMENT => ExprKind::Unary(UnaryOp::PostDecrement, left),
-            OPEN_BRACKET => ExprKind::Index(left, self.expression_and_close()),
+            _ => ExprKind::Index(left, self.expression_and_close()),
+        }
+    }
+
+    fn infix(&mut self, left: ExprId) -> ExprKind {
+        let class = self.peek();
+        self.bump();
+        match class {
             QUESTION => ExprKind::Conditional(left, self.expression_and_close(), self.value()),
             _ => match operator(class) {
                 Some(Operator::Binary(op)) => ExprKind::Binary(op, left, self.value()),

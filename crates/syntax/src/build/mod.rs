@@ -16,8 +16,7 @@ use crate::parser::{Kind, Node};
 use crate::split::nesting;
 
 pub(crate) fn tree(classes: &[u8], nodes: &[Node]) -> Tree {
-    // An operation usually brings one new operand.
-    let exprs = Arena::with_capacity(2 * nodes.len().saturating_sub(1));
+    let exprs = Arena::with_capacity(if nodes.len() > 1 { classes.len() / 2 } else { 0 });
     let tree = Tree { exprs, ..Tree::default() };
     let mut builder = Builder { classes, nodes, position: 0, half_closed: false, tree };
     builder.tree.decls = builder.declarations();

@@ -80,7 +80,7 @@ pub(super) fn refine(tokens: &[Token], classes: &mut Classes) {
     for index in 0..tokens.len() {
         match this.classes.0[index] {
             NAME => this.word(index),
-            SCOPE => {}
+            SCOPE => this.mark_member_path(index),
             OPEN_PAREN => this.open_paren(index),
             CLOSE_PAREN => this.close_paren(index),
             OPEN_BRACKET => this.open_bracket(index),
@@ -405,9 +405,18 @@ impl Classifier<'_> {
             self.skip_annotation(index);
         } else if let Some(scope) = scope {
             self.classes.0[index] = OPEN_TEMPLATE;
+            self.mark_member_path(index);
             self.open(scope, index, None);
         } else {
             self.frame.may_be_type = false;
+        }
+    }
+
+    /// Marks the dot of `a.b<` or `a.b::`, given the last token.
+    fn mark_member_path(&mut self, index: usize) {
+        let name = 1 + usize::from(self.classes.near(index, -2) == TEMPLATE);
+        if self.classes.near(index, -1 - name as isize) == DOT {
+            self.classes.0[index - name - 1] = PATH_DOT;
         }
     }
 
