@@ -88,9 +88,8 @@ const rules = {
   _extents: $ => seq(optional($._extents), brackets($, optional($._value))),
 
   _statement: $ => choice(
-    $.known, $.broken, $._SEMICOLON, $.expression_statement, $._local_declaration, $._block,
+    $._KNOWN, $.broken, $._SEMICOLON, $.expression_statement, $._local_declaration, $._block,
     $._attributed, $._if, $._while, $._do, $._for, $._switch, $._label, $.jump),
-  known: $ => $._KNOWN,
   broken: $ => $._BROKEN,
   expression_statement: $ => seq(expression($), $._SEMICOLON),
   _block: $ => seq($._OPEN_BRACE, optional($._statements), $._CLOSE_BRACE),

@@ -41,7 +41,7 @@ module.exports = grammar({
       choice($._type_name, $._struct, seq($._SPIRV_TYPE, $._named_arguments)),
       optional($._type_extents)),
     _struct: $ => seq($._STRUCT, optional($._NAME), $._fields),
-    _fields: $ => members($, repeat1(choice($.known, $.broken, alias($._field, $.variables)))),
+    _fields: $ => members($, repeat1(choice($._KNOWN, $.broken, alias($._field, $.variables)))),
     _field: $ => seq($._type, list1($, seq($._NAME, optional($._extents))), $._SEMICOLON),
 
     _qualifiers: $ => seq(

@@ -20,7 +20,7 @@ module.exports = grammar({
     unit: $ => repeat($._declaration),
 
     _declaration: $ => choice(
-      $.known, $.broken, $._SEMICOLON, $.technique,
+      $._KNOWN, $.broken, $._SEMICOLON, $.technique,
       seq(repeat($._attribute_list), choice(
         $._local_declaration, $.function, $.block, $.namespace, $.template))),
     _local_declaration: $ => choice($.variables, $.prototype, $.using, $.static_assert),

@@ -68,7 +68,7 @@ classes! {
     /// A token that no rule accepts.
     STRAY,
 
-    /// Stands for a whole statement or member whose shape has been parsed before.
+    /// Stands for whole statements or members whose shapes have been parsed before.
     KNOWN,
     /// Stands for a whole statement or declaration that has a syntax error.
     BROKEN,

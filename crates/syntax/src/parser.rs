@@ -21,7 +21,6 @@ pub(crate) enum Kind {
     Jump,
     ConditionVariable,
     Declaration(Declaration),
-    Known,
     Broken,
 }
 
@@ -57,7 +56,7 @@ impl Kind {
             "template" => Kind::Declaration(Declaration::Template),
             "static_assert" => Kind::Declaration(Declaration::StaticAssert),
             "technique" => Kind::Declaration(Declaration::Technique),
-            "known" => Kind::Known,
+
             "broken" => Kind::Broken,
             _ => return None,
         })

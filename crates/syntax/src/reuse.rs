@@ -1,7 +1,7 @@
 //! Parses each shape of simple statement once, even in a function that is new.
 //!
-//! Tree-sitter is given one `KNOWN` byte for a statement that this thread has met, and the
-//! statement's nodes are put back afterwards. The grammars accept `KNOWN` only where any
+//! Tree-sitter is given one `KNOWN` byte for a run of statements that this thread has met, and
+//! their nodes are put back afterwards. The grammars accept `KNOWN` only where any
 //! statement or member is valid, so the result is that of parsing everything.
 
 use std::ops::Range;
@@ -31,13 +31,14 @@ pub(crate) struct Statements {
 struct Shape {
     /// Empty until it has been parsed.
     nodes: Range<usize>,
-    /// When it was last left in the input.
+    /// When it was last met.
     round: u64,
 }
 
 struct Use {
     tokens: Range<u32>,
     shape: usize,
+    is_left_out: bool,
 }
 
 impl Statements {
@@ -62,6 +63,7 @@ impl Statements {
             {
                 let tokens = index..index + length;
                 match self.note(classes, tokens.clone(), brace == OPEN_MEMBERS) {
+                    true if follows_known_item(&input.bytes) => {}
                     true => input.push(KNOWN, index),
                     false => input.extend(classes, tokens),
                 }
@@ -96,51 +98,63 @@ impl Statements {
             self.tokens += key.len();
             self.shapes.len() - 1
         });
-        self.uses.push(Use { tokens: tokens.start as u32..tokens.end as u32, shape: index });
         let shape = &mut self.shapes[index];
-        !shape.nodes.is_empty() || std::mem::replace(&mut shape.round, self.round) == self.round
+        let is_left_out = !shape.nodes.is_empty() || shape.round == self.round;
+        shape.round = self.round;
+        let tokens = tokens.start as u32..tokens.end as u32;
+        self.uses.push(Use { tokens, shape: index, is_left_out });
+        is_left_out
     }
 
     /// Expands the tree of the abridged input into `nodes`, and learns its new statements.
     /// Fails if a shape that was left out turned out not to be a statement.
     pub(crate) fn restore(&mut self, outline: &[Node], nodes: &mut Vec<Node>) -> bool {
         nodes.clear();
-        let mut uses = self.uses.iter().peekable();
-        for (index, &node) in outline.iter().enumerate() {
-            while uses.next_if(|used| used.tokens.start < node.start).is_some() {}
-            let Some(used) = uses.next_if(|used| used.tokens == (node.start..node.end)) else {
-                nodes.push(node);
-                continue;
-            };
-            let known = &mut self.shapes[used.shape].nodes;
-            match node.kind {
-                Kind::Known if Range::is_empty(known) => return false,
-                Kind::Known => {
-                    nodes.extend(self.nodes[known.clone()].iter().map(|part| Node {
-                        kind: part.kind,
-                        start: part.start + node.start,
-                        end: part.end + node.start,
-                    }));
-                    continue;
+        let mut rest = outline;
+        for Use { tokens, shape, is_left_out } in &self.uses {
+            let before = rest.iter().take_while(|node| node.start < tokens.start).count();
+            nodes.extend(&rest[..before]);
+            rest = &rest[before..];
+            let known = &mut self.shapes[*shape].nodes;
+            if *is_left_out {
+                if Range::is_empty(known) {
+                    return false;
                 }
-                Kind::ExpressionStatement
-                | Kind::Jump
-                | Kind::Declaration(Declaration::Variables | Declaration::Function) => {
-                    let first = self.nodes.len();
-                    let parts = outline[index..].iter().take_while(|part| part.start < node.end);
-                    self.nodes.extend(parts.map(|part| Node {
-                        kind: part.kind,
-                        start: part.start - node.start,
-                        end: part.end - node.start,
-                    }));
-                    *known = first..self.nodes.len();
-                }
-                _ => {}
+                nodes.extend(self.nodes[known.clone()].iter().map(|node| Node {
+                    kind: node.kind,
+                    start: node.start + tokens.start,
+                    end: node.end + tokens.start,
+                }));
+            } else if rest.first().is_some_and(|node| is_statement(node, tokens)) {
+                let first = self.nodes.len();
+                let parts = rest.iter().take_while(|node| node.start < tokens.end);
+                self.nodes.extend(parts.map(|node| Node {
+                    kind: node.kind,
+                    start: node.start - tokens.start,
+                    end: node.end - tokens.start,
+                }));
+                *known = first..self.nodes.len();
             }
-            nodes.push(node);
         }
+        nodes.extend(rest);
         true
     }
+}
+
+/// Whether `input` ends with a `KNOWN` that is no body of an `if` or a loop, so that it can stand
+/// for the next statement too.
+fn follows_known_item(input: &[u8]) -> bool {
+    matches!(input, [.., OPEN_BRACE | OPEN_MEMBERS | CLOSE_BRACE | SEMICOLON | KNOWN, KNOWN])
+}
+
+fn is_statement(node: &Node, tokens: &Range<u32>) -> bool {
+    (node.start..node.end) == *tokens
+        && matches!(
+            node.kind,
+            Kind::ExpressionStatement
+                | Kind::Jump
+                | Kind::Declaration(Declaration::Variables | Declaration::Function)
+        )
 }
 
 /// The length of the statement that `classes` starts with, if it holds no other.
