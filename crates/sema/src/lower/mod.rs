@@ -1,0 +1,265 @@
+//! Lowers the typed tree to IR. Only what an entry point reaches is lowered.
+//!
+//! A function is lowered once for each list of IR types that it is called with. So a parameter
+//! can point into any memory, and an image keeps its format on the way through a call.
+
+mod expr;
+mod global;
+pub mod image;
+mod memory;
+mod place;
+mod precise;
+mod statement;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+use wavec_ir::{self as ir, Builder, ConstId, Effects, GlobalId, Module, Op, TypeId, Value};
+use wavec_source::{Code, Diagnostics, Span, Stage, with_stack};
+
+use crate::represent::{Representations, Representer};
+use crate::tree::{EntryPoint, ExprId, FunctionId, Mode, Storage, Traits, Tree, VariableId};
+use crate::{Program, Ty};
+use place::{Operand, Place};
+
+/// A call of a built-in function, as its [`Expander`](crate::builtin::Expander) sees it.
+pub struct Call<'c> {
+    /// Values of the parameters' types, and pointers for those that aren't `in`. A resource is a
+    /// pointer to its descriptor.
+    pub args: &'c [Value],
+    pub result: TypeId,
+    /// See [`Intrinsic::detail`](crate::tree::Intrinsic::detail).
+    pub detail: u64,
+    /// The first argument's, for the memory qualifiers of an image or an atomic.
+    pub traits: Traits,
+    pub name: &'static str,
+    pub span: Span,
+    pub stage: Stage,
+    pub diagnostics: &'c mut Diagnostics,
+    /// The entry point's execution modes. Repeats are dropped.
+    pub modes: &'c mut Vec<ir::ExecutionMode>,
+    pub workgroup_size: Option<[ConstId; 3]>,
+}
+
+impl Call<'_> {
+    /// # Panics
+    /// If there are fewer than `N` arguments.
+    pub fn args<const N: usize>(&self) -> [Value; N] {
+        std::array::from_fn(|index| self.args[index])
+    }
+}
+
+/// Lowers a program that was checked without errors.
+pub fn lower(program: Program, diagnostics: &mut Diagnostics) -> Module {
+    let Program { tree, mut module, mut representations } = program;
+    let mut cx = Context::new(&tree, &mut representations, diagnostics);
+    for entry in &tree.entry_points {
+        let lowered = cx.entry_point(&mut module, entry);
+        module.entry_points.extend(lowered);
+    }
+    module
+}
+
+/// The constant that `expr` folds to, if it does.
+pub(crate) fn evaluate(
+    tree: &Tree,
+    module: &mut Module,
+    representations: &mut Representations,
+    expr: ExprId,
+) -> Option<ConstId> {
+    let mut diagnostics = Diagnostics::default();
+    let mut cx = Context::new(tree, representations, &mut diagnostics);
+    let mut lowerer = Lowerer::new(module, &mut cx, ir::Function::new(None, TypeId::VOID));
+    lowerer.b.derive_constants = true;
+    let constant = lowerer.value(expr).as_constant()?;
+    let mut insts = lowerer.b.function.insts.values();
+    let is_pure = !insts.any(|inst| inst.op.effects().contains(Effects::WRITES));
+    (is_pure && !diagnostics.has_errors()).then_some(constant)
+}
+
+type Instance = (FunctionId, SmallVec<[TypeId; 6]>);
+
+/// What the functions of a module share while they are lowered.
+struct Context<'t> {
+    tree: &'t Tree,
+    representations: &'t mut Representations,
+    diagnostics: &'t mut Diagnostics,
+    globals: FxHashMap<VariableId, GlobalId>,
+    /// Private variables that hold constants, so that those can be indexed.
+    tables: FxHashMap<ConstId, GlobalId>,
+    entry: EntryState,
+}
+
+/// Built-ins may lower differently in each stage, so entry points share no functions.
+struct EntryState {
+    stage: Stage,
+    workgroup_size: Option<[ConstId; 3]>,
+    modes: Vec<ir::ExecutionMode>,
+    /// `None` for one that can't be called, which has been reported.
+    functions: FxHashMap<Instance, Option<ir::FunctionId>>,
+    in_progress: FxHashSet<FunctionId>,
+    /// The globals in use whose initializers must run.
+    initialized: ir::InternSet<VariableId>,
+}
+
+impl EntryState {
+    fn new(stage: Stage, workgroup_size: Option<[ConstId; 3]>) -> EntryState {
+        EntryState {
+            stage,
+            workgroup_size,
+            modes: Vec::new(),
+            functions: FxHashMap::default(),
+            in_progress: FxHashSet::default(),
+            initialized: ir::InternSet::default(),
+        }
+    }
+}
+
+impl<'t> Context<'t> {
+    fn new(
+        tree: &'t Tree,
+        representations: &'t mut Representations,
+        diagnostics: &'t mut Diagnostics,
+    ) -> Context<'t> {
+        let (globals, tables) = Default::default();
+        let entry = EntryState::new(Stage::Compute, None);
+        Context { tree, representations, diagnostics, globals, tables, entry }
+    }
+
+    fn value_type(&mut self, module: &mut Module, ty: Ty) -> TypeId {
+        Representer { types: &self.tree.types, module, cache: self.representations }.value_type(ty)
+    }
+
+    fn entry_point(&mut self, module: &mut Module, entry: &EntryPoint) -> Option<ir::EntryPoint> {
+        self.entry = EntryState::new(entry.stage, entry.workgroup_size);
+        let span = self.tree.functions[entry.function].span;
+        let main = self.function(module, (entry.function, SmallVec::new()), span)?;
+        let function = self.with_initializers(module, main);
+        let kept = entry.kept.iter().filter_map(|&id| self.global(module, id)).collect();
+        let mut modes = Vec::new();
+        for mode in entry.modes.iter().chain(&self.entry.modes) {
+            if !modes.contains(mode) {
+                modes.push(mode.clone());
+            }
+        }
+        let EntryPoint { name, stage, workgroup_size, wave_size, .. } = *entry;
+        Some(ir::EntryPoint { name, stage, function, workgroup_size, wave_size, modes, kept })
+    }
+
+    /// `called_at` is where to report that the function can't be called.
+    fn function(&mut self, module: &mut Module, instance: Instance, called_at: Span) -> Option<ir::FunctionId> {
+        if let Some(&known) = self.entry.functions.get(&instance) {
+            return known;
+        }
+        let (id, source) = (instance.0, &self.tree.functions[instance.0]);
+        let lowered = match source.body {
+            None => {
+                let message = format!("`{}` is declared but has no body", source.name);
+                let error = self.diagnostics.error(Code::UndefinedFunction, called_at, message);
+                error.label(source.span, "declared here");
+                None
+            }
+            Some(_) if !self.entry.in_progress.insert(id) => {
+                let message = format!("`{}` calls itself, and shaders can't recurse", source.name);
+                self.diagnostics.error(Code::Recursion, called_at, message);
+                None
+            }
+            Some(body) => {
+                let mut function = ir::Function::new(Some(source.name), self.value_type(module, source.result));
+                function.inlining = source.inlining;
+                let mut lowerer = Lowerer::new(module, self, function);
+                lowerer.returns_precise = source.result_is_precise;
+                lowerer.b.loc = source.span.start;
+                lowerer.bind_parameters(id, &instance.1);
+                with_stack(|| lowerer.body(body));
+                let lowered = lowerer.finish();
+                self.entry.in_progress.remove(&id);
+                Some(lowered)
+            }
+        };
+        self.entry.functions.insert(instance, lowered);
+        lowered
+    }
+}
+
+/// Lowers one function.
+struct Lowerer<'l, 't> {
+    b: Builder<'l>,
+    cx: &'l mut Context<'t>,
+    locals: FxHashMap<VariableId, Operand>,
+    /// What the `Once`, `OncePlace` and `Incoming` nodes stand for now.
+    bound: FxHashMap<ExprId, Place>,
+    break_target: Option<Value>,
+    continue_target: Option<Value>,
+    returns_precise: bool,
+    has_precise: bool,
+}
+
+impl<'l, 't> Lowerer<'l, 't> {
+    fn new(module: &'l mut Module, cx: &'l mut Context<'t>, function: ir::Function) -> Self {
+        Lowerer {
+            b: Builder::new(module, function),
+            cx,
+            locals: FxHashMap::default(),
+            bound: FxHashMap::default(),
+            break_target: None,
+            continue_target: None,
+            returns_precise: false,
+            has_precise: false,
+        }
+    }
+
+    fn finish(self) -> ir::FunctionId {
+        let (module, function) = self.b.finish_in_module();
+        let id = module.functions.push(function);
+        if self.has_precise {
+            precise::propagate(module, id);
+        }
+        id
+    }
+
+    fn value_type(&mut self, ty: Ty) -> TypeId {
+        self.cx.value_type(self.b.module, ty)
+    }
+
+    fn bind_parameters(&mut self, function: FunctionId, types: &[TypeId]) {
+        let tree = self.cx.tree;
+        let values: ir::Values = types.iter().map(|&ty| self.b.param(ty)).collect();
+        let passed = tree.functions[function].parameters.iter().filter(|it| takes_argument(tree, it.variable));
+        for (parameter, &value) in passed.clone().zip(&values) {
+            self.b.name(value, tree.variables[parameter.variable].name);
+        }
+        for (parameter, value) in passed.zip(values) {
+            if parameter.mode == Mode::In {
+                self.declare(parameter.variable, Some(value));
+            } else {
+                let pointer = self.pointer(value);
+                self.locals.insert(parameter.variable, Operand::Pointer(pointer));
+            }
+        }
+    }
+
+    fn call(&mut self, function: FunctionId, arguments: &[ExprId], id: ExprId) -> Value {
+        let tree = self.cx.tree;
+        let parameters = tree.functions[function].parameters.iter().zip(arguments);
+        let passed = parameters.filter(|(parameter, _)| takes_argument(tree, parameter.variable));
+        let mut args: SmallVec<[Value; 8]> = passed.map(|(_, &argument)| self.value(argument)).collect();
+        let instance = (function, args.iter().map(|&arg| self.b.type_of(arg)).collect());
+        let result = self.locate(id);
+        let Some(callee) = self.cx.function(self.b.module, instance, tree.exprs[id].span) else {
+            return self.b.undefined(result);
+        };
+        args.insert(0, callee.into());
+        self.b.emit(Op::Call, result, &args)
+    }
+
+    /// Reports something that the tree can say and SPIR-V can't, and gives a stand-in value.
+    #[cold]
+    fn unsupported(&mut self, ty: TypeId, message: &str) -> Value {
+        self.cx.diagnostics.error(Code::Unsupported, self.b.loc.into(), message);
+        self.b.undefined(ty)
+    }
+}
+
+fn takes_argument(tree: &Tree, parameter: VariableId) -> bool {
+    !matches!(tree.variables[parameter].storage, Storage::Alias(_))
+}
