@@ -47,14 +47,19 @@ impl<'m> Builder<'m> {
     }
 
     /// Returns from the function if its end can be reached.
-    pub fn finish(mut self) -> Function {
+    pub fn finish(self) -> Function {
+        self.finish_in_module().1
+    }
+
+    /// Like [`finish`](Self::finish), and it hands the module back.
+    pub fn finish_in_module(mut self) -> (&'m mut Module, Function) {
         if self.function.result == TypeId::VOID {
             self.effect(Op::Return, &[]);
         } else {
             let nothing = self.undefined(self.function.result);
             self.effect(Op::Return, &[nothing]);
         }
-        self.function
+        (self.module, self.function)
     }
 
     pub fn is_reachable(&self) -> bool {

@@ -177,7 +177,9 @@ impl Shapes {
             Shapes::Vectors => !shape.is_matrix(),
             Shapes::OnlyVectors => matches!(shape, Shape::Vector(_)),
             Shapes::Matrices => shape.is_matrix(),
-            Shapes::SquareMatrices => matches!(shape, Shape::Matrix { count, size } if count == size),
+            Shapes::SquareMatrices => {
+                matches!(shape, Shape::Matrix { count, size } if count == size)
+            }
             Shapes::Any => true,
         }
     }
@@ -247,7 +249,8 @@ impl Pattern {
 
 impl<Gate> Row<Gate> {
     pub fn formals(&self, variable: Numeric) -> SmallVec<[Formal; 4]> {
-        let formal = |pattern: &Pattern| Formal { ty: pattern.instantiate(variable), mode: pattern.mode };
+        let formal =
+            |pattern: &Pattern| Formal { ty: pattern.instantiate(variable), mode: pattern.mode };
         self.parameters.iter().map(formal).collect()
     }
 
@@ -275,7 +278,9 @@ impl<Gate> Row<Gate> {
         }
         let pairs = || self.parameters.iter().zip(arguments);
         let component = match pairs().find(|(pattern, _)| pattern.component.is_none()) {
-            Some((_, argument)) => argument.component().filter(|&it| self.components.contains(it))?,
+            Some((_, argument)) => {
+                argument.component().filter(|&it| self.components.contains(it))?
+            }
             None => self.components.iter().next()?,
         };
         let variable = Numeric { component, shape: *self.shapes_for(arguments).first()? };

@@ -47,7 +47,12 @@ impl Printer<'_, '_> {
         }
     }
 
-    fn node(&mut self, span: Span, text: &str, children: impl FnOnce(&mut Self) -> fmt::Result) -> fmt::Result {
+    fn node(
+        &mut self,
+        span: Span,
+        text: &str,
+        children: impl FnOnce(&mut Self) -> fmt::Result,
+    ) -> fmt::Result {
         self.line(span, text)?;
         self.depth += 1;
         with_stack(|| children(self))?;
@@ -97,7 +102,8 @@ impl Printer<'_, '_> {
 
     fn variable(&mut self, kind: &str, id: VariableId, initializer: Option<ExprId>) -> fmt::Result {
         let variable = &self.text.program.tree.variables[id];
-        let text = format!("{kind} {}: {}", variable.name, self.typed(variable.ty, variable.precision));
+        let text =
+            format!("{kind} {}: {}", variable.name, self.typed(variable.ty, variable.precision));
         self.node(variable.span, &text, |this| this.exprs(initializer.as_slice()))
     }
 
@@ -117,7 +123,11 @@ impl Printer<'_, '_> {
             StmtKind::If { condition, then, otherwise, .. } => {
                 headed(self, "if", &[condition], Body::EMPTY)?;
                 headed(self, "then", &[], then)?;
-                if tree[otherwise].is_empty() { Ok(()) } else { headed(self, "else", &[], otherwise) }
+                if tree[otherwise].is_empty() {
+                    Ok(())
+                } else {
+                    headed(self, "else", &[], otherwise)
+                }
             }
             StmtKind::Loop { condition, test_first, body, step, .. } => {
                 let name = if test_first { "while" } else { "do while" };
@@ -149,12 +159,14 @@ impl Printer<'_, '_> {
             ExprKind::Temporary => ("temporary".into(), &[]),
             &ExprKind::Field(base, index) => {
                 let record = tree.types.record_id(tree.exprs[base].ty);
-                let name = record.map_or("", |id| tree.types[id].fields[index as usize].name.as_str());
+                let name =
+                    record.map_or("", |id| tree.types[id].fields[index as usize].name.as_str());
                 (format!(".{name}"), &[base])
             }
             &ExprKind::Index(base, index) => ("index".into(), &[base, index]),
             ExprKind::Swizzle(base, swizzle) => {
-                let letters = swizzle.components().iter().map(|&it| char::from(b"xyzw"[usize::from(it)]));
+                let letters =
+                    swizzle.components().iter().map(|&it| char::from(b"xyzw"[usize::from(it)]));
                 (std::iter::once('.').chain(letters).collect(), &[*base])
             }
             &ExprKind::Deref(pointer) => ("deref".into(), &[pointer]),
@@ -164,13 +176,19 @@ impl Printer<'_, '_> {
             ExprKind::Incoming => ("incoming".into(), &[]),
             &ExprKind::Address(place) => ("address".into(), &[place]),
             &ExprKind::Op(op, operands) => (format!("{op:?}"), &tree[operands]),
-            &ExprKind::Intrinsic(it, operands) => (format!("{}()", tree.intrinsics[it].name), &tree[operands]),
+            &ExprKind::Intrinsic(it, operands) => {
+                (format!("{}()", tree.intrinsics[it].name), &tree[operands])
+            }
             &ExprKind::Convert(value) => ("convert".into(), &[value]),
             &ExprKind::Splat(value) => ("splat".into(), &[value]),
             &ExprKind::Construct(parts) => ("construct".into(), &tree[parts]),
-            &ExprKind::Call(it, arguments) => (format!("call {}", tree.functions[it].name), &tree[arguments]),
+            &ExprKind::Call(it, arguments) => {
+                (format!("call {}", tree.functions[it].name), &tree[arguments])
+            }
             &ExprKind::Assign(target, value) => ("assign".into(), &[target, value]),
-            &ExprKind::Conditional(condition, yes, no) => ("conditional".into(), &[condition, yes, no]),
+            &ExprKind::Conditional(condition, yes, no) => {
+                ("conditional".into(), &[condition, yes, no])
+            }
             &ExprKind::Sequence(items) => ("sequence".into(), &tree[items]),
             &(ExprKind::Once(inner) | ExprKind::OncePlace(inner)) => {
                 let next = self.numbers.len();
@@ -187,14 +205,19 @@ impl Printer<'_, '_> {
     fn constant(&self, id: ConstId) -> String {
         let module = &self.text.program.module;
         match &module[id].kind {
-            &ConstantKind::Scalar(bits) => match (module[id].ty.shape(), module.integer(id), module.float(id)) {
-                (Some((Scalar::Bool, _)), ..) => (bits != 0).to_string(),
-                (_, Some(integer), _) => integer.to_string(),
-                (Some((Scalar::F64, _)), _, float) => format!("{:?}", float.unwrap_or_default()),
-                (.., float) => format!("{:?}", float.unwrap_or_default() as f32),
-            },
+            &ConstantKind::Scalar(bits) => {
+                match (module[id].ty.shape(), module.integer(id), module.float(id)) {
+                    (Some((Scalar::Bool, _)), ..) => (bits != 0).to_string(),
+                    (_, Some(integer), _) => integer.to_string(),
+                    (Some((Scalar::F64, _)), _, float) => {
+                        format!("{:?}", float.unwrap_or_default())
+                    }
+                    (.., float) => format!("{:?}", float.unwrap_or_default() as f32),
+                }
+            }
             ConstantKind::Composite(parts) => {
-                let parts: Vec<_> = parts.iter().map(|&part| with_stack(|| self.constant(part))).collect();
+                let parts: Vec<_> =
+                    parts.iter().map(|&part| with_stack(|| self.constant(part))).collect();
                 format!("({})", parts.join(", "))
             }
             ConstantKind::Null => "zero".into(),

@@ -165,7 +165,8 @@ fn repeat(element: Layout, count: u32, rules: LayoutRules) -> Layout {
     let alignment = element.alignment.max(rules.aggregate_alignment);
     let stride = round_up(element.size, alignment);
     let last = if rules.pads_arrays { stride } else { element.size };
-    let size = count.checked_sub(1).map_or(0, |rest| stride.saturating_mul(rest).saturating_add(last));
+    let size =
+        count.checked_sub(1).map_or(0, |rest| stride.saturating_mul(rest).saturating_add(last));
     Layout { size, alignment, stride }
 }
 

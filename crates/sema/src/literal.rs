@@ -53,7 +53,9 @@ pub fn unquote(literal: &str) -> String {
         let rest = characters.as_str();
         let (digits, radix, most) = rest.strip_prefix('x').map_or((rest, 8, 3), |hex| (hex, 16, 2));
         let count = digits.chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
-        if let Some(coded) = u32::from_str_radix(&digits[..count], radix).ok().and_then(char::from_u32) {
+        if let Some(coded) =
+            u32::from_str_radix(&digits[..count], radix).ok().and_then(char::from_u32)
+        {
             text.push(coded);
             characters = digits[count..].chars();
             continue;

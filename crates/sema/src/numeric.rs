@@ -35,8 +35,27 @@ impl Component {
     pub const ALL: [Component; 21] = {
         use Component::*;
         [
-            Bool, I8, U8, I16, U16, I32, U32, I64, U64, BF16, F16, F32, F64, LiteralInt,
-            LiteralFloat, WideHalf, Min16Float, Min10Float, Min16Int, Min12Int, Min16Uint,
+            Bool,
+            I8,
+            U8,
+            I16,
+            U16,
+            I32,
+            U32,
+            I64,
+            U64,
+            BF16,
+            F16,
+            F32,
+            F64,
+            LiteralInt,
+            LiteralFloat,
+            WideHalf,
+            Min16Float,
+            Min10Float,
+            Min16Int,
+            Min12Int,
+            Min16Uint,
         ]
     };
 
@@ -74,7 +93,10 @@ pub enum Shape {
     Vector(u8),
     /// Indexing gives one of `count` vectors of `size` components: a column in GLSL, a row in
     /// HLSL. Each becomes a column in the IR.
-    Matrix { count: u8, size: u8 },
+    Matrix {
+        count: u8,
+        size: u8,
+    },
 }
 
 impl Shape {

@@ -65,7 +65,11 @@ pub enum ExprKind {
     Zip(List<ExprId>),
     /// A place that code reads and writes, such as a texel or a bit field. `write` finds the new
     /// value in `incoming`.
-    Accessor { read: ExprId, write: ExprId, incoming: ExprId },
+    Accessor {
+        read: ExprId,
+        write: ExprId,
+        incoming: ExprId,
+    },
     Incoming,
     /// A pointer to a place. What isn't one piece of memory is copied to a temporary.
     Address(ExprId),
@@ -182,12 +186,31 @@ pub struct Stmt {
 pub enum StmtKind {
     Expr(ExprId),
     Declare(VariableId, Option<ExprId>),
-    If { condition: ExprId, then: Body, otherwise: Body, hints: Flags },
-    Loop { condition: Option<ExprId>, test_first: bool, body: Body, step: Option<ExprId>, hints: Flags },
+    If {
+        condition: ExprId,
+        then: Body,
+        otherwise: Body,
+        hints: Flags,
+    },
+    Loop {
+        condition: Option<ExprId>,
+        test_first: bool,
+        body: Body,
+        step: Option<ExprId>,
+        hints: Flags,
+    },
     /// The body is a list of `Case`s. Their selectors have the selector's type.
-    Switch { selector: ExprId, cases: Body, hints: Flags },
+    Switch {
+        selector: ExprId,
+        cases: Body,
+        hints: Flags,
+    },
     /// It falls through unless its body jumps. The selectors are `Constant`s.
-    Case { selectors: List<ExprId>, is_default: bool, body: Body },
+    Case {
+        selectors: List<ExprId>,
+        is_default: bool,
+        body: Body,
+    },
     Break,
     Continue,
     Return(Option<ExprId>),
@@ -239,7 +262,12 @@ pub struct Global {
 
 impl Storage {
     pub fn global(class: StorageClass, decorations: Vec<Decoration>) -> Storage {
-        Storage::Global(Box::new(Global { class, decorations, initializer: None, descriptor: None }))
+        Storage::Global(Box::new(Global {
+            class,
+            decorations,
+            initializer: None,
+            descriptor: None,
+        }))
     }
 }
 

@@ -26,10 +26,17 @@ pub enum TyKind {
     String,
     Numeric(Numeric),
     /// The length may be a specialization constant. Use [`Sema::array`](crate::Sema::array).
-    Array { element: Ty, length: Option<ConstId> },
+    Array {
+        element: Ty,
+        length: Option<ConstId>,
+    },
     Record(RecordId),
     /// `id` is the front end's own.
-    Enum { name: Symbol, id: u32, underlying: Component },
+    Enum {
+        name: Symbol,
+        id: u32,
+        underlying: Component,
+    },
     /// The device address of a block.
     Reference(RecordId),
     Opaque(Opaque),

@@ -129,3 +129,11 @@ impl<'a> Unit<'a> {
         self.first_token + tok.0
     }
 }
+
+impl Default for Unit<'_> {
+    /// A unit with no declarations.
+    fn default() -> Self {
+        static EMPTY: std::sync::LazyLock<Tree> = std::sync::LazyLock::new(Tree::default);
+        Unit { tree: &EMPTY, tokens: &[], first_token: 0 }
+    }
+}

@@ -136,7 +136,9 @@ impl Sema<'_> {
         });
         let exists = |&index: &u8| index < shape.component_count();
         let message = match components {
-            Some(components) if components.len() > 4 => "a swizzle has at most four components".into(),
+            Some(components) if components.len() > 4 => {
+                "a swizzle has at most four components".into()
+            }
             Some(components) if components.iter().all(exists) => {
                 return self.pick(base, &components, span);
             }
@@ -255,10 +257,15 @@ impl Sema<'_> {
         }
         let message = match kind {
             _ if traits & (Traits::PLACE | Traits::READ_ONLY) == Traits::PLACE => return true,
-            ExprKind::Swizzle(base, _) if !self.traits(base).contains(Traits::READ_ONLY) && traits.contains(Traits::PLACE) => {
+            ExprKind::Swizzle(base, _)
+                if !self.traits(base).contains(Traits::READ_ONLY)
+                    && traits.contains(Traits::PLACE) =>
+            {
                 "a swizzle that repeats a component can't be written".into()
             }
-            _ if traits.contains(Traits::READ_ONLY) => format!("{} is read-only", self.describe(target)),
+            _ if traits.contains(Traits::READ_ONLY) => {
+                format!("{} is read-only", self.describe(target))
+            }
             _ => "this is a value, not something that can be written".into(),
         };
         self.report(Code::NotAssignable, span, message);

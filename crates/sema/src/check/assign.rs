@@ -22,7 +22,12 @@ impl Sema<'_> {
 }
 
 /// `target = value`
-pub fn assign<'a, R: Rules<'a>>(rules: &mut R, target: ExprId, value: ExprId, span: Span) -> ExprId {
+pub fn assign<'a, R: Rules<'a>>(
+    rules: &mut R,
+    target: ExprId,
+    value: ExprId,
+    span: Span,
+) -> ExprId {
     let sema = rules.sema();
     if !sema.require_writable(target) {
         return sema.poison(span);
@@ -65,7 +70,12 @@ pub fn compound_assign<'a, R: Rules<'a>>(
 }
 
 /// `++` or `--`, before or after a scalar, vector or matrix.
-pub fn increment<'a>(rules: &mut impl Rules<'a>, op: UnaryOp, target: ExprId, span: Span) -> ExprId {
+pub fn increment<'a>(
+    rules: &mut impl Rules<'a>,
+    op: UnaryOp,
+    target: ExprId,
+    span: Span,
+) -> ExprId {
     let sema = rules.sema();
     if !sema.require_writable(target) {
         return sema.poison(span);

@@ -45,7 +45,11 @@ pub fn pass_arguments<'a, R: Rules<'a>>(
 }
 
 /// The address of a temporary that stands in for `argument`, and the code that copies it back.
-fn pass_by_copy<'a>(rules: &mut impl Rules<'a>, formal: Formal, argument: ExprId) -> (ExprId, ExprId) {
+fn pass_by_copy<'a>(
+    rules: &mut impl Rules<'a>,
+    formal: Formal,
+    argument: ExprId,
+) -> (ExprId, ExprId) {
     let sema = rules.sema();
     let (ty, span) = (sema.ty(argument), sema.span(argument));
     let (place, temporary) = (sema.once_place(argument), sema.temporary(formal.ty, span));
@@ -68,7 +72,9 @@ pub fn call_function<'a>(
     span: Span,
 ) -> ExprId {
     let formals = rules.sema().formals(function);
-    pass_arguments(rules, &formals, arguments, span, |sema, passed| sema.call(function, passed, span))
+    pass_arguments(rules, &formals, arguments, span, |sema, passed| {
+        sema.call(function, passed, span)
+    })
 }
 
 /// Calls the instance of a built-in's row in which its type variable is `variable`.
@@ -80,12 +86,15 @@ pub fn call_row<'a, Gate>(
     span: Span,
 ) -> ExprId {
     pass_arguments(rules, &row.formals(variable), arguments, span, |sema, passed| {
-        for (_, argument) in row.parameters.iter().zip(&mut *passed).filter(|(it, _)| it.is_constant) {
+        for (_, argument) in
+            row.parameters.iter().zip(&mut *passed).filter(|(it, _)| it.is_constant)
+        {
             let (ty, span) = (sema.ty(*argument), sema.span(*argument));
-            *argument = match sema.require_constant(*argument, &format!("this argument of `{name}`")) {
-                Some(constant) => sema.constant(constant, ty, span),
-                None => sema.poison(span),
-            };
+            *argument =
+                match sema.require_constant(*argument, &format!("this argument of `{name}`")) {
+                    Some(constant) => sema.constant(constant, ty, span),
+                    None => sema.poison(span),
+                };
         }
         let intrinsic = Intrinsic { name, lowering: row.lowering, detail: 0 };
         let call = sema.intrinsic(intrinsic, row.result.instantiate(variable), passed, span);

@@ -22,7 +22,8 @@ impl Sema<'_> {
     /// A composite from its direct parts, which have the right types.
     pub fn construct(&mut self, ty: Ty, parts: &[ExprId], span: Span) -> ExprId {
         if parts.len() > Function::MAX_ARGUMENTS {
-            let message = format!("a SPIR-V composite has at most {} parts", Function::MAX_ARGUMENTS);
+            let message =
+                format!("a SPIR-V composite has at most {} parts", Function::MAX_ARGUMENTS);
             return self.error(Code::LimitExceeded, span, message);
         }
         let list = self.tree.list(parts);
@@ -57,14 +58,16 @@ impl Sema<'_> {
             return self.convert_components(scalars[0], ty.component);
         };
         let chunks = scalars.chunks(shape.component_count().into()).take(count.into());
-        let parts: Exprs = chunks.map(|it| self.assemble(Numeric { shape, ..ty }, it, span)).collect();
+        let parts: Exprs =
+            chunks.map(|it| self.assemble(Numeric { shape, ..ty }, it, span)).collect();
         self.construct(ty.into(), &parts, span)
     }
 
     /// A scalar, vector or matrix from the components of `values`, converted. They must have
     /// enough; any more are dropped.
     pub fn construct_numeric(&mut self, ty: Numeric, values: &[ExprId], span: Span) -> ExprId {
-        let shapes: SmallVec<[Shape; 8]> = values.iter().filter_map(|&it| self.ty(it).shape()).collect();
+        let shapes: SmallVec<[Shape; 8]> =
+            values.iter().filter_map(|&it| self.ty(it).shape()).collect();
         if shapes.len() < values.len() {
             return self.poison(span);
         }
@@ -75,7 +78,8 @@ impl Sema<'_> {
                 _ => !shapes.iter().any(|shape| shape.is_matrix()),
             };
         if is_direct {
-            let parts: Exprs = values.iter().map(|&it| self.convert_components(it, ty.component)).collect();
+            let parts: Exprs =
+                values.iter().map(|&it| self.convert_components(it, ty.component)).collect();
             return self.construct(ty.into(), &parts, span);
         }
         if let (&[value], [Shape::Vector(_)], false) = (values, &shapes[..], ty.shape.is_matrix()) {
@@ -122,7 +126,8 @@ impl Sema<'_> {
         match ty.shape() {
             Some(Shape::Scalar) => return self.op(Op::Eq, Ty::BOOL, &[left, right], span),
             Some(Shape::Vector(_)) => {
-                let each = self.op(Op::Eq, ty.with_component(Component::Bool), &[left, right], span);
+                let each =
+                    self.op(Op::Eq, ty.with_component(Component::Bool), &[left, right], span);
                 return self.op(Op::All, Ty::BOOL, &[each], span);
             }
             _ if self.any_error(&[left, right]) => return self.poison(span),
@@ -138,7 +143,9 @@ impl Sema<'_> {
         for index in 0..count {
             let parts = (self.part(left, index, span), self.part(right, index, span));
             let next = with_stack(|| self.all_equal(parts.0, parts.1, span));
-            equal = Some(equal.map_or(next, |so_far| self.op(Op::And, Ty::BOOL, &[so_far, next], span)));
+            equal = Some(
+                equal.map_or(next, |so_far| self.op(Op::And, Ty::BOOL, &[so_far, next], span)),
+            );
         }
         let equal = equal.unwrap_or_else(|| self.integer(1, Component::Bool, span));
         self.sequence(&[left, right], equal, span)

@@ -124,7 +124,12 @@ impl<'a> Sema<'a> {
     }
 
     #[cold]
-    pub fn report(&mut self, code: Code, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+    pub fn report(
+        &mut self,
+        code: Code,
+        span: Span,
+        message: impl Into<String>,
+    ) -> &mut Diagnostic {
         self.diagnostics.error(code, span, message)
     }
 
@@ -176,7 +181,9 @@ impl<'a> Sema<'a> {
         let length = self.require_constant(expr, "an array's length")?;
         let span = self.span(expr);
         match self.module.integer(length) {
-            Some(..=0) => self.report(Code::InvalidType, span, "an array's length must be positive"),
+            Some(..=0) => {
+                self.report(Code::InvalidType, span, "an array's length must be positive")
+            }
             Some(fixed) if fixed > MAX_ARRAY_LENGTH.into() => {
                 let message = format!("an array has at most {MAX_ARRAY_LENGTH} elements");
                 self.report(Code::LimitExceeded, span, message)

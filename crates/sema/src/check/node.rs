@@ -32,7 +32,8 @@ impl Sema<'_> {
 
     /// A value computed from `operands`, whose traits and precision follow from theirs.
     pub fn derive(&mut self, kind: ExprKind, ty: Ty, operands: &[ExprId], span: Span) -> ExprId {
-        let (mut all, mut any, mut precision) = (Traits::CONSTANT, Traits::empty(), Precision::None);
+        let (mut all, mut any, mut precision) =
+            (Traits::CONSTANT, Traits::empty(), Precision::None);
         for &id in operands {
             let operand = &self.tree.exprs[id];
             if operand.ty.is_error() {
@@ -48,7 +49,13 @@ impl Sema<'_> {
         if ty.component() == Some(Component::Bool) {
             precision = Precision::None;
         }
-        self.tree.exprs.push(Expr { kind, ty, span, traits: all | any & Traits::EFFECTS, precision })
+        self.tree.exprs.push(Expr {
+            kind,
+            ty,
+            span,
+            traits: all | any & Traits::EFFECTS,
+            precision,
+        })
     }
 
     /// `constant` has the IR type of `ty`.
@@ -137,7 +144,13 @@ impl Sema<'_> {
     }
 
     /// Evaluates only the chosen branch. Both have the type of the result.
-    pub fn conditional(&mut self, condition: ExprId, yes: ExprId, no: ExprId, span: Span) -> ExprId {
+    pub fn conditional(
+        &mut self,
+        condition: ExprId,
+        yes: ExprId,
+        no: ExprId,
+        span: Span,
+    ) -> ExprId {
         let kind = ExprKind::Conditional(condition, yes, no);
         self.derive(kind, self.ty(yes), &[condition, yes, no], span)
     }

@@ -69,7 +69,8 @@ pub fn choose<'a, R: Rules<'a>, K: Copy>(
         .collect();
     let ranking = R::CONVENTIONS.ranking;
     let beats = |this: usize, other: usize| ranking.prefers(&viable[this].1, &viable[other].1);
-    let Some(best) = (0..viable.len()).reduce(|best, next| if beats(next, best) { next } else { best })
+    let Some(best) =
+        (0..viable.len()).reduce(|best, next| if beats(next, best) { next } else { best })
     else {
         return Choice::None;
     };
@@ -115,11 +116,19 @@ impl Sema<'_> {
 
     pub fn formals(&self, function: FunctionId) -> Formals {
         let parameters = self.tree.functions[function].parameters.iter();
-        parameters.map(|it| Formal { ty: self.tree.variables[it.variable].ty, mode: it.mode }).collect()
+        parameters
+            .map(|it| Formal { ty: self.tree.variables[it.variable].ty, mode: it.mode })
+            .collect()
     }
 
     /// The chosen key, or `None` after reporting why the call of `name` has no best overload.
-    pub fn chosen<K>(&mut self, choice: Choice<K>, name: &str, arguments: &[Ty], span: Span) -> Option<K> {
+    pub fn chosen<K>(
+        &mut self,
+        choice: Choice<K>,
+        name: &str,
+        arguments: &[Ty],
+        span: Span,
+    ) -> Option<K> {
         let (code, problem) = match choice {
             Choice::Best(key) => return Some(key),
             _ if arguments.contains(&Ty::ERROR) => return None,

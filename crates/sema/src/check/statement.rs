@@ -79,7 +79,11 @@ impl Sema<'_> {
 
 /// Checks a function's block in the current scope, which holds its parameters. It may be called
 /// in the middle of another body, as for a template.
-pub fn function_body<'a>(rules: &mut impl Rules<'a>, block: ast::StmtId, result: Ty) -> CheckedBody {
+pub fn function_body<'a>(
+    rules: &mut impl Rules<'a>,
+    block: ast::StmtId,
+    result: Ty,
+) -> CheckedBody {
     let state = BodyState { result: Some(result), ..BodyState::default() };
     let outer = std::mem::replace(&mut rules.sema().body, state);
     unscoped(rules, block);
@@ -160,7 +164,9 @@ fn hinted_statement<'a, R: Rules<'a>>(rules: &mut R, id: ast::StmtId, hints: Fla
             return misplaced(rules, span, "a label must stand directly in a `switch`");
         }
         ast::StmtKind::Break if rules.sema().body.can_break => StmtKind::Break,
-        ast::StmtKind::Break => return misplaced(rules, span, "`break` outside a loop or `switch`"),
+        ast::StmtKind::Break => {
+            return misplaced(rules, span, "`break` outside a loop or `switch`");
+        }
         ast::StmtKind::Continue if rules.sema().body.can_continue => StmtKind::Continue,
         ast::StmtKind::Continue => return misplaced(rules, span, "`continue` outside a loop"),
         ast::StmtKind::Return(value) => StmtKind::Return(returned(rules, value, span)),
@@ -244,7 +250,11 @@ fn loop_statement<'a, R: Rules<'a>>(
     StmtKind::Loop { condition, test_first: true, body, step, hints }
 }
 
-fn returned<'a, R: Rules<'a>>(rules: &mut R, value: Option<ast::ExprId>, span: Span) -> Option<ExprId> {
+fn returned<'a, R: Rules<'a>>(
+    rules: &mut R,
+    value: Option<ast::ExprId>,
+    span: Span,
+) -> Option<ExprId> {
     let result = rules.sema().body.result.unwrap_or(Ty::ERROR);
     rules.sema().body.returns_value = true;
     let Some(value) = value else {
@@ -280,8 +290,9 @@ fn switch<'a, R: Rules<'a>>(
     let sema = rules.sema();
     let (ast, ty) = (sema.ast, sema.ty(selector));
     let could_break = std::mem::replace(&mut sema.body.can_break, true);
-    let is_label =
-        |id: &ast::StmtId| matches!(ast.stmt(*id).kind, ast::StmtKind::Case(_) | ast::StmtKind::Default);
+    let is_label = |id: &ast::StmtId| {
+        matches!(ast.stmt(*id).kind, ast::StmtKind::Case(_) | ast::StmtKind::Default)
+    };
     let items = match &ast.stmt(body).kind {
         ast::StmtKind::Block(items) => items,
         _ => std::slice::from_ref(&body),
@@ -289,10 +300,13 @@ fn switch<'a, R: Rules<'a>>(
     let (first_case, mut seen, mut hoisted) = (sema.start_body(), FxHashMap::default(), Vec::new());
     // Each group is some labels and the statements up to the next label.
     for group in items.chunk_by(|earlier, later| is_label(earlier) || !is_label(later)) {
-        let (labels, statements) = group.split_at(group.iter().take_while(|id| is_label(id)).count());
+        let (labels, statements) =
+            group.split_at(group.iter().take_while(|id| is_label(id)).count());
         let span = ast.span(ast.stmt(group[0]).range);
-        let selectors: Vec<ExprId> = labels.iter().filter_map(|&id| label(rules, id, ty, &mut seen)).collect();
-        let is_default = labels.iter().any(|&id| matches!(ast.stmt(id).kind, ast::StmtKind::Default));
+        let selectors: Vec<ExprId> =
+            labels.iter().filter_map(|&id| label(rules, id, ty, &mut seen)).collect();
+        let is_default =
+            labels.iter().any(|&id| matches!(ast.stmt(id).kind, ast::StmtKind::Default));
         let start = rules.sema().start_body();
         for &id in statements {
             let before = rules.sema().start_body();
@@ -343,7 +357,8 @@ fn label<'a>(
     };
     let sema = rules.sema();
     if let Some(earlier) = seen.insert(constant, span) {
-        let error = sema.report(Code::InvalidStatement, span, "the `switch` has this label already");
+        let error =
+            sema.report(Code::InvalidStatement, span, "the `switch` has this label already");
         error.label(earlier, "first here");
         return None;
     }

@@ -163,7 +163,9 @@ impl Lowerer<'_, '_> {
             return self.value(if known != 0 { yes } else { no });
         }
         let is_numeric = self.cx.tree.exprs[id].ty.shape().is_some_and(|shape| !shape.is_matrix());
-        if self.b.derive_constants || is_numeric && self.is_harmless(yes, 3) && self.is_harmless(no, 3) {
+        if self.b.derive_constants
+            || is_numeric && self.is_harmless(yes, 3) && self.is_harmless(no, 3)
+        {
             let (yes, no) = (self.value(yes), self.value(no));
             self.locate(id);
             return match (yes == self.b.bool(true), no == self.b.bool(false)) {
@@ -210,9 +212,10 @@ impl Lowerer<'_, '_> {
             | ExprKind::Splat(operand) => inner(&operand),
             ExprKind::Conditional(condition, yes, no) => [condition, yes, no].iter().all(inner),
             ExprKind::Construct(operands)
-            | ExprKind::Op(Add | Sub | Neg | Not | And | Or | Eq | Ne | Lt | Le | Gt | Ge, operands) => {
-                tree[operands].iter().all(inner)
-            }
+            | ExprKind::Op(
+                Add | Sub | Neg | Not | And | Or | Eq | Ne | Lt | Le | Gt | Ge,
+                operands,
+            ) => tree[operands].iter().all(inner),
             _ => false,
         }
     }

@@ -35,18 +35,22 @@ impl Context<'_> {
         if variable.precision.relaxes(variable.ty, &tree.types) {
             decorations.push(Decoration::flag(spirv::Decoration::RelaxedPrecision));
         }
-        let initializer = source.initializer.filter(|&it| tree.exprs[it].traits.contains(Traits::CONSTANT));
+        let initializer =
+            source.initializer.filter(|&it| tree.exprs[it].traits.contains(Traits::CONSTANT));
         let global = ir::Global {
             name: Some(variable.name),
             ty: module.types.pointer(source.class, pointee),
-            initializer: initializer.and_then(|it| evaluate(tree, module, self.representations, it)),
+            initializer: initializer
+                .and_then(|it| evaluate(tree, module, self.representations, it)),
             decorations,
             loc: variable.span.start,
         };
         let builtin = Decoration::find(&source.decorations, spirv::Decoration::BuiltIn);
         match builtin.and_then(BuiltIn::from_u32) {
             // Several names may stand for one built-in, and Vulkan takes each only once.
-            Some(builtin) if source.class == StorageClass::Input && tree.entry_points.len() == 1 => {
+            Some(builtin)
+                if source.class == StorageClass::Input && tree.entry_points.len() == 1 =>
+            {
                 let first_new = module.globals.next_id();
                 let id = module.builtin_variable(builtin, source.class, pointee);
                 if id == first_new {
@@ -63,19 +67,31 @@ impl Context<'_> {
         *self.tables.entry(constant).or_insert_with(|| {
             let ty = module.types.pointer(StorageClass::Private, module[constant].ty);
             let (initializer, decorations) = (Some(constant), Vec::new());
-            module.globals.push(ir::Global { name: None, ty, initializer, decorations, loc: Loc::NONE })
+            module.globals.push(ir::Global {
+                name: None,
+                ty,
+                initializer,
+                decorations,
+                loc: Loc::NONE,
+            })
         })
     }
 
     /// A function that runs the initializers that matter to `main`, and then `main`.
-    pub(super) fn with_initializers(&mut self, module: &mut Module, main: ir::FunctionId) -> ir::FunctionId {
+    pub(super) fn with_initializers(
+        &mut self,
+        module: &mut Module,
+        main: ir::FunctionId,
+    ) -> ir::FunctionId {
         let tree = self.tree;
         let initializer = |id: VariableId| match &tree.variables[id].storage {
             Storage::Global(global) => global.initializer,
             _ => None,
         };
         let has_effects = |it| tree.exprs[it].traits.contains(Traits::EFFECTS);
-        self.entry.initialized.extend(tree.variables.ids().filter(|&id| initializer(id).is_some_and(has_effects)));
+        self.entry
+            .initialized
+            .extend(tree.variables.ids().filter(|&id| initializer(id).is_some_and(has_effects)));
 
         // An initializer may bring in globals that come before its own, so each is lowered apart
         // and the order is settled at the end.

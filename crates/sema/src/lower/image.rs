@@ -69,7 +69,8 @@ pub fn combined(b: &mut Builder<'_>, resource: Value, sampler: Option<Value>) ->
     let ty = b.type_of(image);
     match (&b.module.types[ty], sampler) {
         (Type::Image(_), Some(sampler)) => {
-            let (sampler, ty) = (descriptor(b, sampler), b.module.types.intern(Type::SampledImage(ty)));
+            let (sampler, ty) =
+                (descriptor(b, sampler), b.module.types.intern(Type::SampledImage(ty)));
             b.emit(Op::SampledImage, ty, &[image, sampler])
         }
         _ => image,
@@ -85,11 +86,19 @@ pub fn pair_type(b: &mut Builder<'_>, first: TypeId, second: TypeId) -> TypeId {
 impl Access {
     /// Filters texels. The level of detail is implicit unless `lod` or `gradients` is given.
     /// A sparse access can't be projective.
-    pub fn sample(&self, b: &mut Builder<'_>, image: Value, coordinate: Value, texel: TypeId) -> Value {
+    pub fn sample(
+        &self,
+        b: &mut Builder<'_>,
+        image: Value,
+        coordinate: Value,
+        texel: TypeId,
+    ) -> Value {
         use Op::*;
         let (implicit, explicit) = match (self.is_sparse, self.is_projective, self.reference) {
             (true, _, None) => (ImageSparseSampleImplicitLod, ImageSparseSampleExplicitLod),
-            (true, _, Some(_)) => (ImageSparseSampleDrefImplicitLod, ImageSparseSampleDrefExplicitLod),
+            (true, _, Some(_)) => {
+                (ImageSparseSampleDrefImplicitLod, ImageSparseSampleDrefExplicitLod)
+            }
             (_, true, None) => (ImageSampleProjImplicitLod, ImageSampleProjExplicitLod),
             (_, true, Some(_)) => (ImageSampleProjDrefImplicitLod, ImageSampleProjDrefExplicitLod),
             (_, _, None) => (ImageSampleImplicitLod, ImageSampleExplicitLod),
@@ -120,7 +129,13 @@ impl Access {
     }
 
     /// One texel of a texture, storage image or input attachment.
-    pub fn read(&self, b: &mut Builder<'_>, image: Value, coordinate: Value, texel: TypeId) -> Value {
+    pub fn read(
+        &self,
+        b: &mut Builder<'_>,
+        image: Value,
+        coordinate: Value,
+        texel: TypeId,
+    ) -> Value {
         let op = match (self.is_sparse, describe(b, image).is_some_and(|image| image.storage)) {
             (true, true) => Op::ImageSparseRead,
             (true, false) => Op::ImageSparseFetch,
@@ -131,15 +146,29 @@ impl Access {
         self.emit(b, op, texel, [image, coordinate], None)
     }
 
-    pub fn write(&self, b: &mut Builder<'_>, image: Value, coordinate: Value, texel: Value) -> Value {
+    pub fn write(
+        &self,
+        b: &mut Builder<'_>,
+        image: Value,
+        coordinate: Value,
+        texel: Value,
+    ) -> Value {
         let image = bare(b, image);
         self.emit(b, Op::ImageWrite, TypeId::VOID, [image, coordinate], Some(texel))
     }
 
-    fn emit(&self, b: &mut Builder<'_>, op: Op, texel: TypeId, first: [Value; 2], third: Option<Value>) -> Value {
+    fn emit(
+        &self,
+        b: &mut Builder<'_>,
+        op: Op,
+        texel: TypeId,
+        first: [Value; 2],
+        third: Option<Value>,
+    ) -> Value {
         let mut args: SmallVec<[Value; 10]> = first.into_iter().chain(third).collect();
         let (mut mask, mask_at) = (ImageOperands::NONE, args.len());
-        let is_shared = b.module.vulkan_memory_model && matches!(op, Op::ImageRead | Op::ImageSparseRead | Op::ImageWrite);
+        let is_shared = b.module.vulkan_memory_model
+            && matches!(op, Op::ImageRead | Op::ImageSparseRead | Op::ImageWrite);
         let scope = self.traits.coherence().filter(|_| is_shared).map(|scope| b.u32(scope as u32));
         let is_constant = self.offset.is_some_and(|offset| offset.as_constant().is_some());
         // In the order of their bits, as SPIR-V wants them.
@@ -148,7 +177,10 @@ impl Access {
             (ImageOperands::LOD, self.lod),
             (ImageOperands::GRAD, self.gradients.map(|[x, _]| x)),
             (ImageOperands::GRAD, self.gradients.map(|[_, y]| y)),
-            (if is_constant { ImageOperands::CONST_OFFSET } else { ImageOperands::OFFSET }, self.offset),
+            (
+                if is_constant { ImageOperands::CONST_OFFSET } else { ImageOperands::OFFSET },
+                self.offset,
+            ),
             (ImageOperands::CONST_OFFSETS, self.offsets),
             (ImageOperands::SAMPLE, self.sample),
             (ImageOperands::MIN_LOD, self.min_lod),
@@ -172,7 +204,8 @@ impl Access {
             args.insert(mask_at, Value::literal(mask.bits()));
         }
         let ty = if self.is_sparse { pair_type(b, TypeId::U32, texel) } else { texel };
-        let flags = if self.traits.contains(Traits::VOLATILE) { Flags::VOLATILE } else { Flags::empty() };
+        let flags =
+            if self.traits.contains(Traits::VOLATILE) { Flags::VOLATILE } else { Flags::empty() };
         b.with_flags(flags, |b| b.emit(op, ty, &args))
     }
 }

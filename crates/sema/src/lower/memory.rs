@@ -47,7 +47,8 @@ impl Lowerer<'_, '_> {
     pub(super) fn offset(&mut self, mut pointer: Pointer, index: Value) -> Pointer {
         let module = &*self.b.module;
         let fixed = module.index_value(index);
-        let part = module.types.part(pointer.pointee, fixed.unwrap_or(0)).unwrap_or(pointer.pointee);
+        let part =
+            module.types.part(pointer.pointee, fixed.unwrap_or(0)).unwrap_or(pointer.pointee);
         if pointer.alignment != 0 {
             let step = match module.types[pointer.pointee] {
                 Type::Struct(id) => module.types[id].members[fixed.unwrap_or(0) as usize].offset,
@@ -87,7 +88,8 @@ impl Lowerer<'_, '_> {
             }
         }
         let mut args = SmallVec::<[Value; 5]>::from_elem(self.materialize(pointer), 1);
-        let flags = self.memory_operands(pointer, traits, MemoryAccess::MAKE_POINTER_VISIBLE, &mut args);
+        let flags =
+            self.memory_operands(pointer, traits, MemoryAccess::MAKE_POINTER_VISIBLE, &mut args);
         let stored = self.b.with_flags(flags, |b| b.emit(Op::Load, pointer.pointee, &args));
         // A resource's variable may be more exact than its type, as with an image's format.
         if self.b.module.types.pointee(ty).is_some() { stored } else { self.adapt(stored, ty) }
@@ -95,12 +97,16 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn store_pointer(&mut self, pointer: &Pointer, value: Value, traits: Traits) {
         let ty = self.b.type_of(value);
-        if pointer.pointee != ty && self.b.module.types.pointee(ty).is_none() && self.is_copied_by_parts(ty) {
+        if pointer.pointee != ty
+            && self.b.module.types.pointee(ty).is_none()
+            && self.is_copied_by_parts(ty)
+        {
             return with_stack(|| self.store_parts(pointer, value, traits));
         }
         let value = self.adapt(value, pointer.pointee);
         let mut args = SmallVec::<[Value; 5]>::from_slice(&[self.materialize(pointer), value]);
-        let mut flags = self.memory_operands(pointer, traits, MemoryAccess::MAKE_POINTER_AVAILABLE, &mut args);
+        let mut flags =
+            self.memory_operands(pointer, traits, MemoryAccess::MAKE_POINTER_AVAILABLE, &mut args);
         if traits.contains(Traits::PRECISE) {
             flags |= Flags::PRECISE;
             self.has_precise = true;
@@ -122,7 +128,8 @@ impl Lowerer<'_, '_> {
             mask |= MemoryAccess::ALIGNED;
             args.push(Value::literal(pointer.alignment.max(self.least_alignment(pointer.pointee))));
         }
-        let is_shared = matches!(pointer.class, Uniform | StorageBuffer | PhysicalStorageBuffer | Workgroup);
+        let is_shared =
+            matches!(pointer.class, Uniform | StorageBuffer | PhysicalStorageBuffer | Workgroup);
         if self.b.module.vulkan_memory_model && is_shared {
             let implied = (pointer.class == Workgroup).then_some(Scope::Workgroup);
             if let Some(scope) = traits.coherence().or(implied) {
@@ -157,22 +164,29 @@ impl Lowerer<'_, '_> {
         let types = &self.b.module.types;
         match types[ty] {
             Type::Pointer(class, _) => class != StorageClass::PhysicalStorageBuffer,
-            Type::Array { element, .. } => self.looped_length(ty).is_some() || self.is_copied_by_parts(element),
-            Type::Struct(id) => types[id].members.iter().any(|it| with_stack(|| self.is_copied_by_parts(it.ty))),
+            Type::Array { element, .. } => {
+                self.looped_length(ty).is_some() || self.is_copied_by_parts(element)
+            }
+            Type::Struct(id) => {
+                types[id].members.iter().any(|it| with_stack(|| self.is_copied_by_parts(it.ty)))
+            }
             _ => false,
         }
     }
 
     fn looped_length(&self, ty: TypeId) -> Option<ConstId> {
         let Type::Array { length, .. } = self.b.module.types[ty] else { return None };
-        length.filter(|_| self.b.module.part_count(ty).is_none_or(|count| count > LONGEST_UNROLLED_COPY))
+        length.filter(|_| {
+            self.b.module.part_count(ty).is_none_or(|count| count > LONGEST_UNROLLED_COPY)
+        })
     }
 
     fn load_parts(&mut self, pointer: &Pointer, ty: TypeId, traits: Traits) -> Value {
         if let Some(length) = self.looped_length(ty) {
             let copy = self.b.variable(ty);
             self.for_each_index(length, |this, index| {
-                let (from, to) = (this.offset(pointer.clone(), index), this.b.access(copy, &[index]));
+                let (from, to) =
+                    (this.offset(pointer.clone(), index), this.b.access(copy, &[index]));
                 let element = this.load_pointer(&from, this.b.pointee(to).1, traits);
                 let element = this.adapt(element, this.b.pointee(to).1);
                 this.b.store(to, element);
@@ -195,7 +209,8 @@ impl Lowerer<'_, '_> {
         if let Some(length) = self.looped_length(self.b.type_of(value)) {
             let copy = self.spill(value);
             return self.for_each_index(length, |this, index| {
-                let (from, to) = (this.b.access(copy, &[index]), this.offset(pointer.clone(), index));
+                let (from, to) =
+                    (this.b.access(copy, &[index]), this.offset(pointer.clone(), index));
                 let element = this.b.load(from);
                 this.store_pointer(&to, element, traits);
             });
@@ -209,7 +224,8 @@ impl Lowerer<'_, '_> {
 
     fn for_each_index(&mut self, length: ConstId, body: impl FnOnce(&mut Self, Value)) {
         let flags = std::mem::take(&mut self.b.flags);
-        let (zero, one, length) = (self.b.u32(0), self.b.u32(1), self.b.convert(length.into(), Scalar::U32));
+        let (zero, one, length) =
+            (self.b.u32(0), self.b.u32(1), self.b.convert(length.into(), Scalar::U32));
         let construct = self.b.open(Op::Loop, &[zero], Flags::empty());
         let index = self.b.param(TypeId::U32);
         let is_inside = self.b.compare(Op::Lt, index, length);
@@ -252,9 +268,8 @@ impl Lowerer<'_, '_> {
                 let stored = self.transposed(value, types[id].members[0].ty);
                 self.b.construct(to, &[stored])
             }
-            (Type::Pointer(..), _) => {
-                self.unsupported(to, "this resource's format or layout is lost when it is stored here")
-            }
+            (Type::Pointer(..), _) => self
+                .unsupported(to, "this resource's format or layout is lost when it is stored here"),
             _ if self.b.module.part_count(to).is_none() => {
                 self.unsupported(to, "an array of unknown length can't be copied")
             }
@@ -275,7 +290,8 @@ impl Lowerer<'_, '_> {
         let vectors = self.b.parts(matrix);
         let (scalar, count) = self.b.type_of(vectors[0]).shape().unwrap_or((Scalar::U32, 1));
         let across = |index: u8| {
-            let components: Values = vectors.iter().map(|&it| self.b.extract(it, index.into())).collect();
+            let components: Values =
+                vectors.iter().map(|&it| self.b.extract(it, index.into())).collect();
             self.b.construct(TypeId::vector(scalar, vectors.len() as u8), &components)
         };
         let parts = (0..count).map(across).collect();

@@ -146,7 +146,12 @@ impl<'t> Context<'t> {
     }
 
     /// `called_at` is where to report that the function can't be called.
-    fn function(&mut self, module: &mut Module, instance: Instance, called_at: Span) -> Option<ir::FunctionId> {
+    fn function(
+        &mut self,
+        module: &mut Module,
+        instance: Instance,
+        called_at: Span,
+    ) -> Option<ir::FunctionId> {
         if let Some(&known) = self.entry.functions.get(&instance) {
             return known;
         }
@@ -164,7 +169,8 @@ impl<'t> Context<'t> {
                 None
             }
             Some(body) => {
-                let mut function = ir::Function::new(Some(source.name), self.value_type(module, source.result));
+                let mut function =
+                    ir::Function::new(Some(source.name), self.value_type(module, source.result));
                 function.inlining = source.inlining;
                 let mut lowerer = Lowerer::new(module, self, function);
                 lowerer.returns_precise = source.result_is_precise;
@@ -224,7 +230,10 @@ impl<'l, 't> Lowerer<'l, 't> {
     fn bind_parameters(&mut self, function: FunctionId, types: &[TypeId]) {
         let tree = self.cx.tree;
         let values: ir::Values = types.iter().map(|&ty| self.b.param(ty)).collect();
-        let passed = tree.functions[function].parameters.iter().filter(|it| takes_argument(tree, it.variable));
+        let passed = tree.functions[function]
+            .parameters
+            .iter()
+            .filter(|it| takes_argument(tree, it.variable));
         for (parameter, &value) in passed.clone().zip(&values) {
             self.b.name(value, tree.variables[parameter.variable].name);
         }
@@ -242,7 +251,8 @@ impl<'l, 't> Lowerer<'l, 't> {
         let tree = self.cx.tree;
         let parameters = tree.functions[function].parameters.iter().zip(arguments);
         let passed = parameters.filter(|(parameter, _)| takes_argument(tree, parameter.variable));
-        let mut args: SmallVec<[Value; 8]> = passed.map(|(_, &argument)| self.value(argument)).collect();
+        let mut args: SmallVec<[Value; 8]> =
+            passed.map(|(_, &argument)| self.value(argument)).collect();
         let instance = (function, args.iter().map(|&arg| self.b.type_of(arg)).collect());
         let result = self.locate(id);
         let Some(callee) = self.cx.function(self.b.module, instance, tree.exprs[id].span) else {

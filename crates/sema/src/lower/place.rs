@@ -28,7 +28,11 @@ pub(super) enum Operand {
     Part(Box<Place>, Value),
     Gathered(Vec<Place>),
     Zipped(Vec<Place>),
-    Accessor { read: ExprId, write: ExprId, incoming: ExprId },
+    Accessor {
+        read: ExprId,
+        write: ExprId,
+        incoming: ExprId,
+    },
 }
 
 impl Lowerer<'_, '_> {
@@ -53,7 +57,9 @@ impl Lowerer<'_, '_> {
                 self.locate(id);
                 self.part(base, index).operand
             }
-            ExprKind::Swizzle(base, swizzle) => Operand::Swizzled(Box::new(inner(self, base)), swizzle),
+            ExprKind::Swizzle(base, swizzle) => {
+                Operand::Swizzled(Box::new(inner(self, base)), swizzle)
+            }
             ExprKind::Deref(pointer) => {
                 let address = self.value(pointer);
                 let mut pointer = self.pointer(address);
@@ -61,9 +67,15 @@ impl Lowerer<'_, '_> {
                 pointer.alignment = block.map_or(pointer.alignment, |block| block.alignment);
                 Operand::Pointer(pointer)
             }
-            ExprKind::Gather(parts) => Operand::Gathered(tree[parts].iter().map(|&it| inner(self, it)).collect()),
-            ExprKind::Zip(arrays) => Operand::Zipped(tree[arrays].iter().map(|&it| inner(self, it)).collect()),
-            ExprKind::Accessor { read, write, incoming } => Operand::Accessor { read, write, incoming },
+            ExprKind::Gather(parts) => {
+                Operand::Gathered(tree[parts].iter().map(|&it| inner(self, it)).collect())
+            }
+            ExprKind::Zip(arrays) => {
+                Operand::Zipped(tree[arrays].iter().map(|&it| inner(self, it)).collect())
+            }
+            ExprKind::Accessor { read, write, incoming } => {
+                Operand::Accessor { read, write, incoming }
+            }
             ExprKind::Sequence(items) => {
                 let (steps, last) = tree[items].split_at(tree[items].len() - 1);
                 steps.iter().for_each(|&step| with_stack(|| self.step(step)));
@@ -74,7 +86,9 @@ impl Lowerer<'_, '_> {
                     Some(place) => place.operand.clone(),
                     None => {
                         let ty = self.locate(id);
-                        Operand::Value(self.unsupported(ty, "a value is used before it is computed"))
+                        Operand::Value(
+                            self.unsupported(ty, "a value is used before it is computed"),
+                        )
                     }
                 }
             }
@@ -148,8 +162,11 @@ impl Lowerer<'_, '_> {
                 Operand::Pointer(self.offset(vector, position))
             }
             Operand::Swizzled(vector, swizzle) => {
-                let picks: Values = swizzle.components().iter().map(|&it| self.b.u32(it.into())).collect();
-                let table = self.b.construct(TypeId::vector(wavec_ir::Scalar::U32, picks.len() as u8), &picks);
+                let picks: Values =
+                    swizzle.components().iter().map(|&it| self.b.u32(it.into())).collect();
+                let table = self
+                    .b
+                    .construct(TypeId::vector(wavec_ir::Scalar::U32, picks.len() as u8), &picks);
                 let index = self.component(table, index);
                 self.part(*vector, index).operand
             }
@@ -171,7 +188,8 @@ impl Lowerer<'_, '_> {
     fn part_of_value(&mut self, whole: Value, index: Value) -> Operand {
         let ty = self.b.type_of(whole);
         let count = self.b.module.part_count(ty);
-        let fixed = self.b.module.index_value(index).filter(|&it| count.is_none_or(|count| it < count));
+        let fixed =
+            self.b.module.index_value(index).filter(|&it| count.is_none_or(|count| it < count));
         if let Some(index) = fixed {
             return Operand::Value(self.b.extract(whole, index));
         }
@@ -188,7 +206,9 @@ impl Lowerer<'_, '_> {
 
     fn component(&mut self, vector: Value, index: Value) -> Value {
         match self.b.type_of(vector).shape() {
-            Some((scalar, 2..)) => self.b.emit(Op::VectorExtractDynamic, TypeId::scalar(scalar), &[vector, index]),
+            Some((scalar, 2..)) => {
+                self.b.emit(Op::VectorExtractDynamic, TypeId::scalar(scalar), &[vector, index])
+            }
             _ => vector,
         }
     }
@@ -234,14 +254,19 @@ impl Lowerer<'_, '_> {
                 let part = this.part(copy, *index);
                 this.store(&part, value);
             }),
-            Operand::Swizzled(vector, swizzle) if matches!(vector.operand, Operand::Accessor { .. }) => {
+            Operand::Swizzled(vector, swizzle)
+                if matches!(vector.operand, Operand::Accessor { .. }) =>
+            {
                 self.rewrite(vector, |this, copy| {
                     let operand = Operand::Swizzled(Box::new(copy), *swizzle);
                     this.store(&Place { operand, ..*place }, value);
                 });
             }
             // Part by part, since other invocations may be writing what lies between them.
-            Operand::Across(..) | Operand::Swizzled(..) | Operand::Gathered(_) | Operand::Zipped(_) => {
+            Operand::Across(..)
+            | Operand::Swizzled(..)
+            | Operand::Gathered(_)
+            | Operand::Zipped(_) => {
                 let parts = self.parts(place);
                 let is_whole = parts.len() == 1 && place.ty.numeric().is_some();
                 for (index, part) in (0..).zip(&parts) {

@@ -27,7 +27,8 @@ pub(super) fn propagate(module: &mut Module, id: FunctionId) {
     while let Some(callee) = callees.pop() {
         let function = &mut module.functions[callee];
         function.insts.values_mut().for_each(|inst| inst.flags |= Flags::PRECISE);
-        let called = function.insts.values().filter_map(|inst| function.args(inst).first()?.as_function());
+        let called =
+            function.insts.values().filter_map(|inst| function.args(inst).first()?.as_function());
         callees.extend(called.filter(|&callee| seen.insert(callee.into())));
     }
 }
@@ -49,8 +50,12 @@ fn sources(function: &Function) -> FxHashMap<Value, Vec<InstId>> {
         match inst.op {
             Op::Store | Op::Exit => sources.entry(root(args[0])).or_default().push(id),
             Op::Call => {
-                let is_variable = |it: &Value| it.as_inst().is_some_and(|it| function.insts[it].op == Op::Variable);
-                args.iter().filter(|it| is_variable(it)).for_each(|&it| sources.entry(it).or_default().push(id));
+                let is_variable = |it: &Value| {
+                    it.as_inst().is_some_and(|it| function.insts[it].op == Op::Variable)
+                };
+                args.iter()
+                    .filter(|it| is_variable(it))
+                    .for_each(|&it| sources.entry(it).or_default().push(id));
             }
             Op::End => closed = open.pop(),
             Op::Param => sources.entry(id.into()).or_default().extend(closed),

@@ -38,13 +38,15 @@ impl Lowerer<'_, '_> {
                 self.b.close();
             }
             StmtKind::Loop { condition, test_first, body, step, hints } => {
-                let (before, after) = if test_first { (condition, None) } else { (None, condition) };
+                let (before, after) =
+                    if test_first { (condition, None) } else { (None, condition) };
                 self.loop_statement(before, body, step, after, hints);
             }
             StmtKind::Switch { selector, cases, hints } => self.switch(selector, cases, hints),
             StmtKind::Case { selectors, is_default, body } => {
                 let selectors = &self.cx.tree[selectors];
-                let mut args = SmallVec::<[Value; 4]>::from_elem(Value::literal(selectors.len() as u32), 1);
+                let mut args =
+                    SmallVec::<[Value; 4]>::from_elem(Value::literal(selectors.len() as u32), 1);
                 args.extend(selectors.iter().map(|&selector| self.value(selector)));
                 self.b.next_region(if is_default { Op::Default } else { Op::Case }, &args);
                 self.body(body);
@@ -67,7 +69,8 @@ impl Lowerer<'_, '_> {
     /// where it can be indexed, unless it is a constant.
     pub(super) fn declare(&mut self, id: VariableId, initializer: Option<Value>) {
         let (types, variable) = (&self.cx.tree.types, &self.cx.tree.variables[id]);
-        let holds_array = || types.contains(variable.ty, |kind| matches!(kind, TyKind::Array { .. }));
+        let holds_array =
+            || types.contains(variable.ty, |kind| matches!(kind, TyKind::Array { .. }));
         if let Some(value) = initializer
             && !variable.is_written
             && !variable.traits.contains(Traits::PRECISE)
@@ -129,7 +132,9 @@ impl Lowerer<'_, '_> {
         let construct = self.b.open(Op::Switch, &[selector], hints);
         let outer = self.break_target.replace(construct);
         tree[cases].iter().for_each(|&case| self.statement(case));
-        let is_default = |&case: &StmtId| matches!(tree.stmts[case].kind, StmtKind::Case { is_default: true, .. });
+        let is_default = |&case: &StmtId| {
+            matches!(tree.stmts[case].kind, StmtKind::Case { is_default: true, .. })
+        };
         if !tree[cases].iter().any(is_default) {
             self.b.jump(Op::Exit, construct, &[]);
             self.b.next_region(Op::Default, &[Value::literal(0)]);
