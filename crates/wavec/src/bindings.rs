@@ -158,3 +158,62 @@ fn report(
         .label(first.0.loc.into(), first.1)
         .help(format!("{fix}, or pass `--allow-aliased-bindings` if this is meant"));
 }
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::*;
+
+    const TEXTURE: &str = "UniformConstant image(f32, Dim2D)";
+    const IMAGE: &str = "UniformConstant image(f32, Dim2D, storage)";
+    const READ_ONLY: &str = "StorageBuffer #Data !NonWritable";
+
+    /// `a` is used directly, and `b` through a call. `spare` is never used.
+    fn module(a: &str, b: &str) -> Module {
+        let text = format!(
+            "struct #Data storage {{\n x: u32 offset 0\n }}
+            global @a: {a} !DescriptorSet(1) !Binding(3)
+            global @b: {b} !DescriptorSet(1) !Binding(3)
+            global @spare: {IMAGE} !DescriptorSet(1) !Binding(3)
+            entry Fragment \"main\" @main
+            fn @helper() {{\n Load @b\n }}
+            fn @main() {{\n Load @a\n Call @helper\n }}"
+        );
+        text.parse().unwrap()
+    }
+
+    #[test]
+    fn conflicts_are_between_used_resources_of_different_descriptors() {
+        let cases = [
+            (Language::Hlsl, TEXTURE, "UniformConstant sampler"),
+            (Language::Glsl, READ_ONLY, "StorageBuffer #Data"),
+            (Language::Hlsl, READ_ONLY, "StorageBuffer #Data"),
+            (Language::Hlsl, TEXTURE, READ_ONLY),
+            (Language::Hlsl, TEXTURE, "Uniform #Data"),
+            (Language::Glsl, TEXTURE, IMAGE),
+        ];
+        let lines = cases.map(|(language, a, b)| {
+            let mut diagnostics = Diagnostics::default();
+            refuse_conflicts(&module(a, b), language, &mut diagnostics);
+            let helps = diagnostics.into_vec().into_iter().filter_map(|it| it.help);
+            format!("{:?}\n", helps.collect::<Vec<_>>())
+        });
+        expect![[r#"
+            []
+            []
+            ["Vulkan has no register classes; pass a shift such as `--shift u=16`, or pass `--allow-aliased-bindings` if this is meant"]
+            ["give one of them another binding, or pass `--allow-aliased-bindings` if this is meant"]
+            ["Vulkan has no register classes; pass a shift such as `--shift b=16`, or pass `--allow-aliased-bindings` if this is meant"]
+            ["give one of them another binding, or pass `--allow-aliased-bindings` if this is meant"]
+        "#]].assert_eq(&lines.concat());
+    }
+
+    #[test]
+    fn unused_resources_can_be_kept() {
+        let mut module = module(TEXTURE, TEXTURE);
+        assert!(!module.to_string().contains("@spare"));
+        keep_all(&mut module);
+        assert!(module.to_string().contains("global @spare"));
+    }
+}

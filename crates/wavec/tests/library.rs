@@ -79,7 +79,7 @@ fn entry_points_are_inferred() {
         glsl.comp: main comp
         pragma.vert: main frag
         size.glsl: main comp
-        unknown.glsl: can't tell the stage of `main`: pass `--stage`, or put the stage in the file's name, as in `a.frag.glsl`
+        unknown.glsl: can't tell the stage of `main`: name the file like `a.frag.glsl`, or pass `--stage` (for glslc, `-fshader-stage`)
         unknown.comp: can't tell whether this is GLSL or HLSL: GLSL starts with `#version`; pass `--lang glsl` or `--lang hlsl`
         hlsl.frag: main frag
         named.hlsl: Scan comp

@@ -197,7 +197,9 @@ fn settle_stage(job: &Job, candidate: &Candidate, problems: &mut Diagnostics) ->
     });
     if stage.is_none() {
         (problems.error(Code::AmbiguousInput, *span, format!("can't tell the stage of `{name}`")))
-            .help("pass `--stage`, or put the stage in the file's name, as in `a.frag.glsl`");
+            .help(
+                "name the file like `a.frag.glsl`, or pass `--stage` (for glslc, `-fshader-stage`)",
+            );
     }
     stage.map(|_| Entry { name: *name, stage })
 }
