@@ -52,7 +52,7 @@ impl Emitter<'_> {
         self.typed_constant(Opcode::Undef, ty, &[])
     }
 
-    fn typed_constant(&mut self, opcode: Opcode, ty: TypeId, operands: &[Word]) -> Word {
+    pub(crate) fn typed_constant(&mut self, opcode: Opcode, ty: TypeId, operands: &[Word]) -> Word {
         let ty = self.computed_type_id(ty);
         self.intern(opcode as u16, Some(ty), operands)
     }

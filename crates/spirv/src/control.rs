@@ -263,9 +263,9 @@ impl<'a> Body<'_, 'a> {
             if op != Op::If {
                 frame.innermost_breakable = Some(position);
             }
-            if frame.depth == MAX_NESTING + 1 {
-                let message = format!("control flow is nested more than {MAX_NESTING} deep");
-                self.emitter.error(Code::LimitExceeded, message);
+            // Only the outermost construct past the limit is reported.
+            if frame.depth <= MAX_NESTING + 1 {
+                self.emitter.limit(frame.depth, MAX_NESTING, "levels of control flow");
             }
         }
         self.flow.links[opener].frame = position as u32;
@@ -432,10 +432,7 @@ impl<'a> Body<'_, 'a> {
             }
             case = self.flow.next_marker(case);
         }
-        if case_count > MAX_CASES {
-            self.emitter
-                .error(Code::LimitExceeded, format!("a switch has more than {MAX_CASES} cases"));
-        }
+        self.emitter.limit(case_count, MAX_CASES, "cases in a switch");
         self.write_selection_merge(merge, inst.flags);
         self.terminate(Opcode::Switch, &operands);
     }

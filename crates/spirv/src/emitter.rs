@@ -159,6 +159,13 @@ impl<'a> Emitter<'a> {
         self.report(Problem { code, loc: self.out.loc, message: message.into() });
     }
 
+    /// Checks one of SPIR-V's universal limits.
+    pub(crate) fn limit(&mut self, count: usize, most: usize, what: &str) {
+        if count > most {
+            self.error(Code::LimitExceeded, format!("SPIR-V allows at most {most} {what}"));
+        }
+    }
+
     fn report(&mut self, problem: Problem) {
         if self.problems.last() != Some(&problem) {
             self.problems.push(problem);

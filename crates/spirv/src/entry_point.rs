@@ -18,6 +18,9 @@ impl Emitter<'_> {
         self.out.loc = entry_loc;
         let model = self.execution_model(entry.stage);
         self.require_operand(model);
+        if entry.stage.is_ray_tracing() && !self.out.needs.has(Capability::RayTracingNV) {
+            self.require(Capability::RayTracingKHR);
+        }
         let function = self.function_id(entry.function);
         let (used, accessed) = self.functions.reach(entry.function);
 

@@ -10,6 +10,8 @@ use crate::emitter::{Emitter, Typed};
 use crate::memory::Marks;
 use crate::writer::{Section, Words};
 
+const MAX_PARAMETERS: usize = 255;
+
 pub(crate) struct Functions {
     records: Vec<Record>,
     /// In the order of their first use.
@@ -104,6 +106,7 @@ impl Emitter<'_> {
 
     /// `signature` is the result's type, then those of the parameters.
     fn begin_function(&mut self, id: Word, control: FunctionControl, signature: &[TypeId]) {
+        self.limit(signature.len() - 1, MAX_PARAMETERS, "parameters");
         let types: Words = signature.iter().map(|&ty| self.computed_type_id(ty)).collect();
         let operands = [control.bits(), self.intern(Opcode::TypeFunction as u16, None, &types)];
         let opcode = Opcode::Function as u16;

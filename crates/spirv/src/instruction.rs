@@ -30,8 +30,8 @@ impl Body<'_, '_> {
         let mut args = Arguments::new();
         let (mut first_marks, mut all_marks) = (Marks::empty(), Marks::empty());
         for (position, &value) in values.iter().enumerate() {
-            let (arg, marks) = match self.instruction_set(op, position, value) {
-                Some(set) => (set, Marks::empty()),
+            let (arg, marks) = match self.special_argument(op, position, value) {
+                Some(arg) => (arg, Marks::empty()),
                 None => self.argument(value),
             };
             args.push(arg);
@@ -107,10 +107,11 @@ impl Body<'_, '_> {
         self.slots[id.index()] = Slot { id: result.id, marks, per_block: None };
     }
 
-    /// The set that an argument names, if it is the first of an `OpExtInst`.
+    /// A constant that its place turns into something else, such as the set of an `OpExtInst`.
     #[inline]
-    fn instruction_set(&mut self, op: Op, position: usize, value: Value) -> Option<Typed> {
+    fn special_argument(&mut self, op: Op, position: usize, value: Value) -> Option<Typed> {
         match op {
+            Op::Store if position == 1 => self.emitter.narrowed_constant(value.as_constant()?),
             Op::Native { opcode, .. } if position == 0 && opcode == Opcode::ExtInst as u16 => {
                 let ConstantKind::String(name) = self.emitter.module[value.as_constant()?].kind
                 else {
@@ -237,6 +238,9 @@ impl Emitter<'_> {
                     Some((Scalar::I8 | Scalar::U8, 4)) => Capability::DotProductInput4x8Bit,
                     _ => Capability::DotProductInputAll,
                 });
+            }
+            IsHelperInvocationEXT => {
+                self.out.needs.beyond_core = Some("SPV_EXT_demote_to_helper_invocation");
             }
             AtomicStore => self.require_atomic(args[3].ty),
             AtomicLoad

@@ -3,10 +3,11 @@
 //! A module that only loads, stores, widens and narrows them needs just the storage capabilities,
 //! which many more devices have than those for arithmetic.
 
-use spirv::{Capability, StorageClass};
-use wavec_ir::{Op, Scalar, Type, TypeId};
+use spirv::{Capability, Op as Opcode, StorageClass, Word};
+use wavec_ir::{ConstId, Constant, ConstantKind, Op, Scalar, Type, TypeId};
 
 use crate::emitter::{Emitter, Typed};
+use crate::writer::Words;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Default)]
@@ -42,7 +43,7 @@ pub(crate) struct NarrowUse {
 
 impl Emitter<'_> {
     /// The id of a type, for a use that storage capabilities don't allow.
-    pub(crate) fn computed_type_id(&mut self, ty: TypeId) -> spirv::Word {
+    pub(crate) fn computed_type_id(&mut self, ty: TypeId) -> Word {
         let id = self.type_id(ty);
         self.narrow.computed |= self.types.narrow(ty);
         id
@@ -82,6 +83,32 @@ impl Emitter<'_> {
         }
     }
 
+    /// A narrow constant as the conversion of a wide one, if it would be the first to need arithmetic.
+    pub(crate) fn narrowed_constant(&mut self, constant: ConstId) -> Option<Typed> {
+        let module = self.module;
+        let Constant { ty, ref kind } = module[constant];
+        let (scalar, _) = ty.shape()?;
+        if self.narrow.computed.contains(Narrow::of(scalar)) {
+            return None;
+        }
+        let wide = if scalar.is_float() { Scalar::F32 } else { Scalar::I32 };
+        let parts = match kind {
+            ConstantKind::Composite(parts) => parts,
+            _ => std::slice::from_ref(&constant),
+        };
+        let mut ids = Words::new();
+        for &part in parts {
+            let bits = module.number(part)?.convert(wide).bits();
+            ids.push(self.splat_bits(TypeId::scalar(wide), bits).id);
+        }
+        let wide = ty.with_scalar(wide);
+        let id = match *ids {
+            [only] => only,
+            _ => self.typed_constant(Opcode::ConstantComposite, wide, &ids),
+        };
+        Some(self.convert(Typed { id, ty: wide }, ty))
+    }
+
     /// Notes the types of an operation that has been written.
     #[inline]
     pub(crate) fn compute_narrow_types(&mut self, op: Op, ty: TypeId, args: &[Typed]) {
@@ -97,9 +124,8 @@ impl Emitter<'_> {
                 let (from, to) = (self.component(args[0].ty), self.component(ty));
                 let same_kind =
                     (from.is_float() && to.is_float()) || (from.is_integer() && to.is_integer());
-                // Widening an unsigned type to a signed one ends in a bitcast.
-                let casts = from.is_unsigned() && to.is_signed() && to.bits() == 16;
-                same_kind && from.bits() != to.bits() && !(casts && from.bits() == 8)
+                // Widening an unsigned type to a signed one ends in a bitcast of the wider type.
+                same_kind && from.bits() != to.bits() && (from, to) != (Scalar::U8, Scalar::I16)
             }
             _ => false,
         };

@@ -12,6 +12,8 @@ pub(crate) struct Requirements {
     /// Sets of which any one will do. They are settled last, as another feature often brings one.
     capability_choices: Vec<(Vec<Capability>, Loc)>,
     extension_choices: Vec<(Vec<&'static str>, Loc)>,
+    /// An extension of which the module uses a part that never became core.
+    pub(crate) beyond_core: Option<&'static str>,
 }
 
 /// Among alternatives, those that most Vulkan devices have.
@@ -33,6 +35,7 @@ impl Requirements {
             capabilities: vec![(Capability::Shader, Loc::NONE)],
             capability_choices: Vec::new(),
             extension_choices: Vec::new(),
+            beyond_core: None,
         }
     }
 
@@ -120,7 +123,10 @@ impl Requirements {
             };
             allowed.is_none_or(|list| list.iter().any(covers))
         };
-        let is_core = |name: &str| core_version(name).is_some_and(|since| since <= self.version);
+        let is_core = |name: &str| {
+            self.beyond_core != Some(name)
+                && core_version(name).is_some_and(|since| since <= self.version)
+        };
         self.extension_choices.sort_by_key(|(choices, _)| choices.len());
         let mut declared = Vec::new();
         for (choices, loc) in &self.extension_choices {

@@ -8,6 +8,7 @@ use crate::emitter::Emitter;
 use crate::narrow::Narrow;
 use crate::writer::{Section, Words};
 
+const MAX_MEMBERS: usize = 16_383;
 const STORAGE_CLASS_EXTENSION: &str = "SPV_KHR_storage_buffer_storage_class";
 
 pub(crate) struct TypeTable {
@@ -172,6 +173,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn write_struct(&mut self, record: &Struct, narrow: &mut Narrow) -> Word {
+        self.limit(record.members.len(), MAX_MEMBERS, "members in a struct");
         let members = record.members.iter();
         let members: Words = members.map(|member| self.part_type(member.ty, narrow)).collect();
         let id = self.out.define(Section::Declarations, Opcode::TypeStruct, None, &members);

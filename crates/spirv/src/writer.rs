@@ -146,8 +146,6 @@ impl Writer {
     pub(crate) fn finish(self, version: SpirvVersion) -> Vec<Word> {
         let mut header = dr::ModuleHeader::new(self.bound);
         header.set_version(1, version as u8);
-        // Zero stands for a tool that Khronos has not registered.
-        header.generator = 0;
         let mut words = Vec::with_capacity(5 + self.sections.iter().map(Vec::len).sum::<usize>());
         header.assemble_into(&mut words);
         for section in &self.sections {
