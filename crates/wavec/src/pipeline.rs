@@ -3,8 +3,10 @@
 use wavec_hlsl::Profile;
 use wavec_ir::Module;
 use wavec_passes::Level;
-use wavec_source::{Code, Diagnostics, DirectiveKind, GlslVersion, Span, Symbol};
+use wavec_sema::Program;
+use wavec_source::{Code, Diagnostics, DirectiveKind, GlslVersion, Loc, Span, Symbol, TokenStream};
 use wavec_spirv::Discard;
+use wavec_syntax::Parsed;
 
 use crate::infer::Entry;
 use crate::job::Reading;
@@ -50,6 +52,20 @@ impl FrontEnd {
             FrontEnd::Hlsl(options) => wavec_hlsl::predefined_macro(name, options),
         }
     }
+
+    fn check(
+        &self,
+        _stream: &TokenStream,
+        _parsed: &Parsed,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Program> {
+        let message = match self {
+            FrontEnd::Glsl(_options) => "this build can't check GLSL",
+            FrontEnd::Hlsl(_options) => "this build can't check HLSL",
+        };
+        diagnostics.error(Code::Unsupported, Span::NONE, message);
+        None
+    }
 }
 
 /// `None` only after an error. A stage that gives something after an error is overruled later.
@@ -67,7 +83,17 @@ pub(crate) fn run(
         return Some(Artifact::Text(wavec_preprocess::print(stream)));
     }
 
-    let mut module = check_and_lower(front_end, diagnostics)?;
+    let program = front_end.check(stream, &reading.parsed, diagnostics)?;
+    if diagnostics.has_errors() {
+        return None;
+    }
+    if options.emit == Emit::Tree {
+        let line_of =
+            |loc: Loc| reading.preprocessed.map.resolve(loc.into()).map_or(0, |it| it.line);
+        return Some(Artifact::Text(program.display(&line_of).to_string()));
+    }
+
+    let mut module = wavec_sema::lower(program, diagnostics);
     verify(&module, "lowering", diagnostics)?;
 
     let level = if options.optimize { Level::Full } else { Level::None };
@@ -83,11 +109,6 @@ pub(crate) fn run(
         return Some(Artifact::Text(module.to_string()));
     }
     wavec_spirv::emit(&module, &emission(reading, options), diagnostics).map(Artifact::Spirv)
-}
-
-fn check_and_lower(_front_end: &FrontEnd, diagnostics: &mut Diagnostics) -> Option<Module> {
-    diagnostics.error(Code::Unsupported, Span::NONE, "this build has no front end");
-    None
 }
 
 /// `None` if the step reported an error or, in a debug build, broke a rule of the IR.
