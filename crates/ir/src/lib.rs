@@ -28,7 +28,7 @@ pub use types::{
     BlockKind, Image, MatrixLayout, Member, NativeOperand, NativeType, Scalar, Struct, StructId,
     Type, TypeId, Types,
 };
-pub use verify::{VerifyError, verify};
+pub use verify::{VerifyError, verify, verify_function};
 pub use wave::{Combine, QuadDirection, Scan, WaveOp};
 
 /// Interns values: a value's position in the set is its id.

@@ -51,7 +51,8 @@ pub fn verify(module: &Module) -> Result<(), VerifyError> {
     Ok(())
 }
 
-fn verify_function(module: &Module, id: FunctionId) -> Result<(), VerifyError> {
+/// Checks one function, and not those that it calls.
+pub fn verify_function(module: &Module, id: FunctionId) -> Result<(), VerifyError> {
     let function = &module.functions[id];
     let check_types = |(id, inst)| types::check(module, function, inst).map_err(|why| (id, why));
     let checked = structure::check(module, function)
