@@ -3,9 +3,11 @@
 //! A function is lowered once for each list of IR types that it is called with. So a parameter
 //! can point into any memory, and an image keeps its format on the way through a call.
 
+pub mod atomic;
 mod expr;
 mod global;
 pub mod image;
+pub mod math;
 mod memory;
 mod place;
 mod precise;
