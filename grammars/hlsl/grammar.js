@@ -1,8 +1,8 @@
 // HLSL 2016 to 2021.
 
 const {
-  BINARY, PREC, binary, brackets, callArguments, condition, list, list1, members, parameters, parens,
-  postfix, rules, values,
+  BINARY, PREC, binary, brackets, callArguments, condition, list, list1, members, parameters,
+  parens, postfix, rules, values,
 } = require('../common');
 
 const OPERATORS = BINARY.filter(name => name !== 'XOR');

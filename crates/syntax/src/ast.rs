@@ -213,8 +213,11 @@ pub struct Enum {
     pub scoped: bool,
     pub name: Option<Tok>,
     pub underlying: Option<Type>,
-    pub enumerators: Option<Box<[(Tok, Option<ExprId>)]>>,
+    pub enumerators: Option<Box<[Enumerator]>>,
 }
+
+/// A name and its value.
+pub type Enumerator = (Tok, Option<ExprId>);
 
 #[derive(Debug)]
 pub struct Decl {

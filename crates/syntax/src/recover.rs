@@ -52,14 +52,16 @@ impl<'a> Recovery<'a> {
     ) -> Vec<Node> {
         let classes = &self.classes[range.clone()];
         let broken = self.find_broken(&mut parser.grammar, range.clone(), diagnostics);
-        let starts_broken = broken.as_ref().is_none_or(|all| all.iter().any(|it| it.start == 0));
+
         if self.errors >= MAX_ERRORS {
             let message = format!("stopped after {MAX_ERRORS} syntax errors");
             diagnostics.error(Code::LimitExceeded, self.tokens[range.end - 1].span(), message);
             range.end = self.classes.len();
-        } else if starts_broken && let Some(brace) = unmatched_brace(&self.classes[range.end..]) {
+        } else if broken.is_none()
+            && let Some(brace) = self.stray_brace(range.end)
+        {
             // A body has ended early or lacks its `{`, and these are the rest of its statements.
-            range.end += brace + 1;
+            range.end = brace + 1;
         } else if let Some(broken) = broken {
             let mut nodes = Vec::new();
             if parser.grammar.parse(&Input::new(classes, &broken), classes.len(), &mut nodes) {
@@ -89,11 +91,14 @@ impl<'a> Recovery<'a> {
             context.bytes.extend(&all.bytes[next..stuck]);
             context.tokens.extend(&all.tokens[next..stuck]);
             let mut error = all.tokens.get(stuck).map_or(classes.len(), |&token| token as usize);
-            // After a struct with no `;`, the next declaration's type reads as a variable.
-            if context.bytes.ends_with(&[CLOSE_BRACE, NAME])
-                && classes.get(error) == Some(&NAME)
-                && self.starts_line(range.start + error - 1)
-            {
+            // With no `;` before it, a declaration's type can read as a struct's variable, and its
+            // attribute as an index.
+            let overran = matches!(
+                (&context.bytes[..], classes.get(error)),
+                ([.., CLOSE_BRACE, NAME], Some(&NAME))
+                    | ([.., NAME | NUMBER | CLOSE_PAREN, OPEN_BRACKET], Some(&OPEN_BRACKET))
+            );
+            if overran && self.starts_line(range.start + error - 1) {
                 context.truncate(context.bytes.len() - 1);
                 error -= 1;
             }
@@ -106,10 +111,16 @@ impl<'a> Recovery<'a> {
             }
             let kept = self.item_start(grammar, &context.bytes, classes[error])?;
             let start = context.tokens.get(kept).map_or(error, |&token| token as usize);
+            if start == 0 && self.stray_brace(range.end).is_some() {
+                return None;
+            }
             let resumes_here = lacks_semicolon
                 && start < error
                 && self.starts_line(range.start + error)
-                && self.tokens[range.start + error].kind == TokenKind::Identifier
+                && matches!(
+                    self.tokens[range.start + error].kind,
+                    TokenKind::Identifier | TokenKind::OpenBracket
+                )
                 && classes[error] != ELSE
                 && classes[start..error].iter().map(|&class| nesting(class)).sum::<isize>() == 0;
             let end = if resumes_here { error } else { item_end(classes, start, error) };
@@ -120,6 +131,10 @@ impl<'a> Recovery<'a> {
             next = all.tokens.partition_point(|&token| (token as usize) < end);
         }
         Some(broken)
+    }
+
+    fn stray_brace(&self, from: usize) -> Option<usize> {
+        unmatched_brace(&self.classes[from..]).map(|offset| from + offset)
     }
 
     fn starts_line(&self, token: usize) -> bool {
@@ -243,7 +258,7 @@ fn item_end(classes: &[u8], start: usize, error: usize) -> usize {
         match class {
             CLOSE_BRACE => return index.max(start + 1),
             IF => has_if = true,
-            FOR => (header, parens) = (2, 0),
+            FOR => (header, parens) = (2, i32::from(classes.get(index + 1) != Some(&OPEN_PAREN))),
             OPEN_PAREN | OPEN_CAST => parens += 1,
             CLOSE_PAREN => parens -= 1,
             SEMICOLON if header > 0 && parens > 0 => header -= 1,

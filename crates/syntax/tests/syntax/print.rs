@@ -96,10 +96,11 @@ printers! {
         Annotation::Call { name, arguments, .. } => format!(":{}", node!(u; name, arguments)),
         Annotation::BitWidth(width) => tagged("bits:", width, u),
     };
-    (Tok, Option<ExprId>): |it, u| it.0.print(u) + &tagged("=", &it.1, u);
+    Enumerator: |it, u| it.0.print(u) + &tagged("=", &it.1, u);
     Declarator: |it, u| {
         let name = it.name.print(u) + &extents(&it.extents, u);
-        node!(u; tagged("of:", &it.owner, u), name, it.annotations, tagged("= ", &it.initializer, u))
+        let owner = tagged("of:", &it.owner, u);
+        node!(u; owner, name, it.annotations, tagged("= ", &it.initializer, u))
     };
     Parameter: |it, u| {
         let name = it.name.print(u) + &extents(&it.extents, u);
