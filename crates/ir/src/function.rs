@@ -130,6 +130,17 @@ impl Function {
         self.arguments.extend_from_slice(more);
     }
 
+    /// Makes an instruction a call of `callee` with the same arguments.
+    pub fn replace_with_call(&mut self, id: InstId, callee: FunctionId) {
+        let inst = &mut self.insts[id];
+        let (first, count) = (inst.first_argument as usize, usize::from(inst.argument_count));
+        inst.op = Op::Call;
+        inst.first_argument = self.arguments.len() as u32;
+        inst.argument_count += 1;
+        self.arguments.push(callee.into());
+        self.arguments.extend_from_within(first..first + count);
+    }
+
     /// The same function with no instructions yet, and room for as many as this one has.
     pub fn emptied(&self) -> Function {
         Function {

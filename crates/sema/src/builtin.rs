@@ -64,7 +64,8 @@ pub struct NameIndex<const SLOTS: usize>([u16; SLOTS]);
 impl<const SLOTS: usize> NameIndex<SLOTS> {
     const VACANT: u16 = u16::MAX;
 
-    /// `SLOTS` must exceed the number of names; twice as many keeps searches short.
+    /// `SLOTS` must exceed the number of names; twice as many keeps searches short. Empty names
+    /// are left out.
     pub const fn new(names: &[&str]) -> Self {
         assert!(names.len() < SLOTS);
         let mut slots = [Self::VACANT; SLOTS];
@@ -74,7 +75,9 @@ impl<const SLOTS: usize> NameIndex<SLOTS> {
             while slots[slot] != Self::VACANT {
                 slot = (slot + 1) % SLOTS;
             }
-            slots[slot] = index as u16;
+            if !names[index].is_empty() {
+                slots[slot] = index as u16;
+            }
             index += 1;
         }
         NameIndex(slots)
