@@ -2,6 +2,7 @@
 
 use wavec_hlsl::Profile;
 use wavec_ir::Module;
+use wavec_mapping::Features;
 use wavec_passes::Level;
 use wavec_sema::Program;
 use wavec_source::{Code, Diagnostics, DirectiveKind, GlslVersion, Loc, Span, Symbol, TokenStream};
@@ -53,6 +54,19 @@ impl FrontEnd {
         }
     }
 
+    /// GLSL asks for each feature by its extension. HLSL promises partitions on every device,
+    /// though few Vulkan devices have them.
+    fn wave_features(&self) -> Features {
+        let FrontEnd::Hlsl(wavec_hlsl::Options { settings, .. }) = self else {
+            return Features::ALL;
+        };
+        Features {
+            partitioned: settings.names_extension("SPV_NV_shader_subgroup_partitioned")
+                || settings.names_extension("SPV_EXT_shader_subgroup_partitioned"),
+            quad_control: settings.allows_extension("SPV_KHR_quad_control"),
+        }
+    }
+
     fn check(
         &self,
         _stream: &TokenStream,
@@ -95,6 +109,8 @@ pub(crate) fn run(
 
     let mut module = wavec_sema::lower(program, diagnostics);
     verify(&module, "lowering", diagnostics)?;
+    wavec_mapping::lower(&mut module, front_end.wave_features());
+    verify(&module, "the wave mapping", diagnostics)?;
 
     let level = if options.optimize { Level::Full } else { Level::None };
     wavec_passes::run(&mut module, level, diagnostics);
