@@ -16,7 +16,7 @@ use crate::body::{Args, Body, NO_VALUE, carry_names, copy, finish, map_args, tar
 use crate::calls::Calls;
 use crate::facts::Facts;
 use crate::flow::Flow;
-use crate::{MAX_GROWTH, TooLarge};
+use crate::limits::{Budget, TooLarge};
 
 /// Each early return that becomes an else nests the rest deeper, and SPIR-V limits nesting.
 const MAX_NESTED_RETURNS: u32 = 16;
@@ -28,6 +28,7 @@ pub(crate) fn inline(
     module: &mut Module,
     facts: &Facts,
     calls: &Calls,
+    budget: &mut Budget,
     id: FunctionId,
 ) -> Result<Option<Function>, TooLarge> {
     let function = &module.functions[id];
@@ -43,7 +44,7 @@ pub(crate) fn inline(
         map: Vec::new(),
         open: Vec::new(),
     };
-    let result = inliner.run(facts, calls, id);
+    let result = inliner.run(facts, calls, budget, id);
     module.functions = functions;
     result.map(Some)
 }
@@ -99,7 +100,13 @@ struct Inliner<'a, 'm> {
 }
 
 impl<'a> Inliner<'a, '_> {
-    fn run(mut self, facts: &Facts, calls: &Calls, id: FunctionId) -> Result<Function, TooLarge> {
+    fn run(
+        mut self,
+        facts: &Facts,
+        calls: &Calls,
+        budget: &mut Budget,
+        id: FunctionId,
+    ) -> Result<Function, TooLarge> {
         let root = &self.functions[id];
         let plan = Rc::new(plan(self.builder.module, self.functions, root, false));
         self.map.resize(root.insts.len(), NO_VALUE);
@@ -107,13 +114,13 @@ impl<'a> Inliner<'a, '_> {
             Frame { function: root, plan, next: 0, base: 0, scope: None, result: NO_VALUE };
         let mut callers: Vec<Frame<'a>> = Vec::new();
         let mut args = Vec::new();
-        let mut growth = 0;
         loop {
             if frame.next == frame.function.insts.len() {
                 let Some(caller) = callers.pop() else { break };
                 let result = self.leave(&frame);
                 frame = caller;
-                self.map[frame.base + frame.next - 1] = result;
+                let call = frame.next - 1;
+                self.map[frame.base + call] = self.in_place_of(frame.function.at(call), result);
                 continue;
             }
             let at = frame.next;
@@ -125,11 +132,7 @@ impl<'a> Inliner<'a, '_> {
                 && self.builder.is_reachable()
                 && let Some(callee) = calls.inlines(module, facts, output, &args)
             {
-                growth += self.functions[callee].insts.len();
-                if growth > MAX_GROWTH {
-                    let outermost = callers.first().unwrap_or(&frame);
-                    return Err(TooLarge::Inlining(root.at(outermost.next - 1).loc));
-                }
+                budget.spend(self.functions[callee].insts.len(), inst.loc)?;
                 self.builder.loc = inst.loc;
                 let callee = self.enter(callee, &args[1..]);
                 callers.push(std::mem::replace(&mut frame, callee));
@@ -150,7 +153,10 @@ impl<'a> Inliner<'a, '_> {
         let make = || Rc::new(plan(self.builder.module, self.functions, function, true));
         let plan = self.plans.entry(id).or_insert_with(make).clone();
         let base = self.map.len();
-        self.map.extend_from_slice(args);
+        for (&arg, param) in args.iter().zip(function.insts.values()) {
+            let arg = self.in_place_of(param, arg);
+            self.map.push(arg);
+        }
         self.map.resize(base + function.insts.len(), NO_VALUE);
         let scope = plan.returns_early.then(|| {
             let variable = match function.result {
@@ -162,6 +168,16 @@ impl<'a> Inliner<'a, '_> {
             (opener, variable)
         });
         Frame { function, plan, next: args.len(), base, scope, result: NO_VALUE }
+    }
+
+    /// `value`, with the non-uniform mark of the parameter or call that it replaces.
+    fn in_place_of(&mut self, replaced: &Inst, value: Value) -> Value {
+        let is_pointer = self.builder.module.types.pointee(replaced.ty).is_some();
+        if !replaced.flags.contains(Flags::NON_UNIFORM) || replaced.ty == TypeId::VOID || is_pointer
+        {
+            return value;
+        }
+        self.builder.with_flags(Flags::NON_UNIFORM, |builder| builder.apply(Op::Copy, &[value]))
     }
 
     /// Ends a callee and gives its result.

@@ -6,16 +6,18 @@ mod exits;
 mod facts;
 mod flow;
 mod inline;
+mod limits;
 mod resources;
 mod rewrite;
 mod statics;
 mod sweep;
 
-use wavec_ir::{Function, FunctionId, Module, TypeId};
-use wavec_source::{Code, Diagnostics, Id, Loc};
+use wavec_ir::{Flags, Function, FunctionId, Module, TypeId};
+use wavec_source::{Code, Diagnostics, Id};
 
 use calls::Calls;
 use facts::Facts;
+use limits::{Budget, MAX_ROUNDS, TooLarge};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Level {
@@ -24,130 +26,119 @@ pub enum Level {
     Full,
 }
 
-/// The most instructions that inlining, or one round of unrolling, may add to a function.
-const MAX_GROWTH: usize = 2_000_000;
-/// A round only follows another that opened up more work, so real shaders take two or three.
-const MAX_ROUNDS: usize = 12;
-
-#[derive(Clone, Copy)]
-enum TooLarge {
-    Inlining(Loc),
-    Unrolling(Loc),
-    /// More values meet at one marker than a jump can carry.
-    Merge(Loc),
-}
-
 /// Rewrites what the entry points reach. The module can be emitted unless an error is reported.
 pub fn run(module: &mut Module, level: Level, diagnostics: &mut Diagnostics) {
-    let Err(limit) = run_within_limits(module, level, diagnostics) else { return };
-    let (loc, message) = match limit {
-        TooLarge::Inlining(loc) => (loc, format!("inlining adds over {MAX_GROWTH} instructions")),
-        TooLarge::Unrolling(loc) => (loc, format!("unrolling adds over {MAX_GROWTH} instructions")),
-        TooLarge::Merge(loc) => (loc, "this statement changes too many variables".to_owned()),
-    };
-    diagnostics.error(Code::LimitExceeded, loc.into(), message);
+    let facts = Facts::new(module);
+    let calls = Calls::new(module, &facts, level);
+    let budget = Budget::new(module.entry_points.len());
+    if let Err(limit) = (Pipeline { module, facts, budget }).run(&calls, level, diagnostics) {
+        limit.report(diagnostics);
+    }
 }
 
-fn run_within_limits(
-    module: &mut Module,
-    level: Level,
-    diagnostics: &mut Diagnostics,
-) -> Result<(), TooLarge> {
-    let facts = &mut Facts::new(module);
-    let calls = Calls::new(module, facts, level);
-    if level == Level::Full {
-        for &id in calls.order.iter().filter(|&&id| calls.is_copied_often(id)) {
-            inline(module, facts, &calls, id)?;
-            optimize(module, facts, id, 1)?;
-        }
-    }
+struct Pipeline<'m> {
+    module: &'m mut Module,
+    facts: Facts,
+    budget: Budget,
+}
 
-    let mut kept = Vec::new();
-    let mut is_kept = vec![false; module.functions.len()];
-    let mut wanted: Vec<FunctionId> = module.entry_points.iter().map(|it| it.function).collect();
-    while let Some(id) = wanted.pop() {
-        if !std::mem::replace(&mut is_kept[id.index()], true) {
-            inline(module, facts, &calls, id)?;
-            wanted.extend(calls::callees(&module.functions[id]));
-            kept.push(id);
+impl Pipeline<'_> {
+    fn run(
+        &mut self,
+        calls: &Calls,
+        level: Level,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<(), TooLarge> {
+        if level == Level::Full {
+            for &id in calls.order.iter().filter(|&&id| calls.is_copied_often(id)) {
+                self.inline(calls, id)?;
+                self.optimize(id, 1)?;
+            }
         }
-    }
-    statics::localize(module, facts, level, &kept);
-
-    for id in kept {
-        if level == Level::Full || resources::needs_legalizing(module, facts, &module.functions[id])
-        {
-            optimize(module, facts, id, MAX_ROUNDS)?;
-            resolve_resources(module, facts, id)?;
-            if let Some(loc) = resources::unresolved(module, facts, &module.functions[id]) {
+        let kept = self.inline_from_entry_points(calls)?;
+        statics::localize(self.module, &self.facts, level, &kept);
+        for id in kept {
+            if level == Level::Full || self.needs_legalizing(id) {
+                self.optimize(id, MAX_ROUNDS)?;
+                self.resolve_resources(id)?;
+            }
+            let function = &self.module.functions[id];
+            if let Some(loc) = resources::unresolved(self.module, &self.facts, function) {
                 let message = "can't tell at compile time which resource this uses";
                 diagnostics
                     .error(Code::UnresolvedResource, loc.into(), message)
                     .help("use one resource on every path, or index one array of resources");
-                continue;
+            } else if let Some(routes) = exits::Routes::find(function) {
+                rebuild(self.module, id, |module, old| exits::lower(module, old, &routes));
             }
         }
-        if let Some(routes) = exits::Routes::find(&module.functions[id]) {
-            rebuild(module, id, |module, function| exits::lower(module, function, &routes));
+        Ok(())
+    }
+
+    /// Gives the functions that are left.
+    fn inline_from_entry_points(&mut self, calls: &Calls) -> Result<Vec<FunctionId>, TooLarge> {
+        let mut kept = Vec::new();
+        let mut is_kept = vec![false; self.module.functions.len()];
+        let mut wanted: Vec<_> =
+            self.module.entry_points.iter().rev().map(|it| it.function).collect();
+        while let Some(id) = wanted.pop() {
+            if !std::mem::replace(&mut is_kept[id.index()], true) {
+                self.inline(calls, id)?;
+                wanted.extend(calls::callees(&self.module.functions[id]));
+                kept.push(id);
+            }
         }
+        Ok(kept)
     }
-    Ok(())
-}
 
-fn inline(
-    module: &mut Module,
-    facts: &Facts,
-    calls: &Calls,
-    id: FunctionId,
-) -> Result<(), TooLarge> {
-    if let Some(function) = inline::inline(module, facts, calls, id)? {
-        replace(module, id, function);
-    }
-    Ok(())
-}
-
-fn optimize(
-    module: &mut Module,
-    facts: &mut Facts,
-    id: FunctionId,
-    rounds: usize,
-) -> Result<(), TooLarge> {
-    for round in 0..rounds {
-        let function = take(module, id);
-        let rewritten = rewrite::rewrite(module, facts, &function);
-        module.functions[id] = function;
-        let rewritten = rewritten?;
-        let swept = sweep::sweep(module, facts, &rewritten.function);
-        replace(module, id, swept.function);
-        // The first round is the first to see values where there were variables.
-        if !(rewritten.opened_work || swept.opened_work || (round == 0 && swept.has_structure)) {
-            break;
+    fn inline(&mut self, calls: &Calls, id: FunctionId) -> Result<(), TooLarge> {
+        if let Some(new) = inline::inline(self.module, &self.facts, calls, &mut self.budget, id)? {
+            replace(self.module, id, new);
         }
+        Ok(())
     }
-    Ok(())
-}
 
-fn resolve_resources(
-    module: &mut Module,
-    facts: &mut Facts,
-    id: FunctionId,
-) -> Result<(), TooLarge> {
-    if !resources::needs_legalizing(module, facts, &module.functions[id]) {
-        return Ok(());
+    fn optimize(&mut self, id: FunctionId, rounds: usize) -> Result<(), TooLarge> {
+        for round in 0..rounds {
+            let old = take(self.module, id);
+            let rewritten = rewrite::rewrite(self.module, &mut self.facts, &mut self.budget, &old);
+            self.module.functions[id] = old;
+            let rewritten = rewritten?;
+            let swept = sweep::sweep(self.module, &self.facts, &rewritten.function);
+            replace(self.module, id, swept.function);
+            // The second round is the first to see values where there were variables.
+            let sees_more = round == 0 && swept.has_structure;
+            if !(rewritten.opened_work || swept.opened_work || sees_more) {
+                break;
+            }
+        }
+        Ok(())
     }
-    let mut function = take(module, id);
-    let unrolls = resources::unroll_indexing_loops(module, facts, &mut function);
-    module.functions[id] = function;
-    if unrolls {
-        optimize(module, facts, id, MAX_ROUNDS)?;
+
+    fn needs_legalizing(&self, id: FunctionId) -> bool {
+        resources::needs_legalizing(self.module, &self.facts, &self.module.functions[id])
     }
-    if let Some(origins) = resources::Origins::find(module, facts, &module.functions[id]) {
-        rebuild(module, id, |module, function| {
-            resources::choose_indices(module, facts, function, &origins)
-        });
-        optimize(module, facts, id, MAX_ROUNDS)?;
+
+    fn resolve_resources(&mut self, id: FunctionId) -> Result<(), TooLarge> {
+        if !self.needs_legalizing(id) {
+            return Ok(());
+        }
+        let loops = resources::indexing_loops(self.module, &self.facts, &self.module.functions[id]);
+        if !loops.is_empty() {
+            for opener in loops {
+                self.module.functions[id].insts[opener].flags |= Flags::FLATTEN;
+            }
+            self.optimize(id, MAX_ROUNDS)?;
+        }
+        let (module, facts) = (&mut *self.module, &self.facts);
+        if let Some(origins) = resources::Origins::find(module, facts, &module.functions[id]) {
+            rebuild(module, id, |module, old| {
+                resources::choose_indices(module, facts, old, &origins)
+            });
+            self.optimize(id, MAX_ROUNDS)?;
+        }
+        Ok(())
     }
-    Ok(())
 }
 
 /// Takes a function out, so that a pass can read it while it adds types and constants.

@@ -3,10 +3,11 @@
 //! If every value that can arrive comes from one variable, only its index has to travel, and the
 //! access is repeated where the value arrives.
 
+use rustc_hash::FxHashSet;
 use wavec_ir::spirv::StorageClass;
 use wavec_ir::{
-    Builder, ConstantKind, Effects, Flags, Function, GlobalId, Inst, Module, Op, Scalar, Type,
-    TypeId, Value, ValueKind,
+    Builder, ConstantKind, Effects, Flags, Function, GlobalId, Inst, InstId, Module, Op, Scalar,
+    Type, TypeId, Value, ValueKind,
 };
 use wavec_source::{Id, Loc};
 
@@ -31,11 +32,11 @@ pub(crate) fn needs_legalizing(module: &Module, facts: &Facts, function: &Functi
 
 /// Where the first resource is used that isn't known statically.
 pub(crate) fn unresolved(module: &Module, facts: &Facts, function: &Function) -> Option<Loc> {
-    let mut tainted = vec![false; function.insts.len()];
+    let mut tainted = FxHashSet::default();
     let mut fallback = None;
     for (id, inst) in function.insts.iter().skip_while(|(_, inst)| inst.op == Op::Param) {
         let from_unknown = function.args(inst).iter().any(|arg| match arg.kind() {
-            ValueKind::Inst(id) => tainted[id.index()],
+            ValueKind::Inst(id) => tainted.contains(&id),
             ValueKind::Constant(id) => facts.holds_resource(module, module[id].ty),
             ValueKind::Global(id) => match module.types[module.globals[id].ty] {
                 Type::Pointer(StorageClass::Private, ty) => facts.holds_resource(module, ty),
@@ -46,8 +47,9 @@ pub(crate) fn unresolved(module: &Module, facts: &Facts, function: &Function) ->
         if !from_unknown && !is_illegal(module, facts, inst) {
             continue;
         }
-        tainted[id.index()] = facts.holds_resource(module, inst.ty);
-        let only_moves = tainted[id.index()]
+        let is_resource = facts.holds_resource(module, inst.ty);
+        tainted.extend(is_resource.then_some(id));
+        let only_moves = is_resource
             || inst.op == Op::Store
             || inst.op.effects().intersects(Effects::STRUCTURE | Effects::TERMINATES);
         if !only_moves && inst.loc != Loc::NONE {
@@ -58,13 +60,8 @@ pub(crate) fn unresolved(module: &Module, facts: &Facts, function: &Function) ->
     fallback
 }
 
-/// Asks for every loop to be unrolled that indexes a local array of resources.
-/// Returns whether that is news for any loop.
-pub(crate) fn unroll_indexing_loops(
-    module: &Module,
-    facts: &Facts,
-    function: &mut Function,
-) -> bool {
+/// The loops without a hint that index a local array of resources, which unrolling may resolve.
+pub(crate) fn indexing_loops(module: &Module, facts: &Facts, function: &Function) -> Vec<InstId> {
     let (mut loops, mut wanted) = (Vec::new(), Vec::new());
     let flow = Flow::new(function);
     for (id, inst) in function.insts.iter() {
@@ -84,10 +81,7 @@ pub(crate) fn unroll_indexing_loops(
     }
     wanted
         .retain(|&id| !function.insts[id].flags.intersects(Flags::FLATTEN | Flags::KEEP_BRANCHES));
-    for &id in &wanted {
-        function.insts[id].flags |= Flags::FLATTEN;
-    }
-    !wanted.is_empty()
+    wanted
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -17,7 +17,7 @@ use wavec_ir::{Effects, Function, Module, Op, Value};
 use crate::body::{Body, NO_VALUE, carry_names, map_args};
 use crate::facts::Facts;
 use crate::flow::Flow;
-use crate::{MAX_GROWTH, TooLarge};
+use crate::limits::{Budget, TooLarge};
 use control::Frame;
 use memory::Pointer;
 use output::Output;
@@ -43,14 +43,14 @@ struct Rewriter<'a> {
     /// The position of the instruction that is being read.
     at: usize,
     reachable: bool,
-    /// How many instructions have been read again for unrolling.
-    growth: usize,
+    budget: &'a mut Budget,
     opened_work: bool,
 }
 
 pub(crate) fn rewrite(
     module: &mut Module,
     facts: &mut Facts,
+    budget: &mut Budget,
     input: &Function,
 ) -> Result<Rewritten, TooLarge> {
     let flow = &Flow::new(input);
@@ -67,7 +67,7 @@ pub(crate) fn rewrite(
         frames: Vec::new(),
         at: 0,
         reachable: true,
-        growth: 0,
+        budget,
         opened_work: places.moves_addresses,
     };
     let mut args = Vec::new();
@@ -92,15 +92,12 @@ impl Rewriter<'_> {
             Op::Load => self.load(inst, args),
             Op::Store => self.store(inst, args),
             Op::Param => match self.places.root_at(at) {
-                Some(node) => self.read(node),
+                Some(node) => self.read_marked(node),
                 None => self.output.push(Op::Param, inst.ty, &[]),
             },
             op if op.effects().is_empty() => self.output.value(op, inst.ty, args),
             op if op.effects().intersects(Effects::STRUCTURE | Effects::TERMINATES) => {
                 let next = self.control(inst, args)?;
-                if self.growth > MAX_GROWTH {
-                    return Err(TooLarge::Unrolling(inst.loc));
-                }
                 return Ok(if self.reachable { next } else { next.max(self.slots.region_end()) });
             }
             op => self.output.push(op, inst.ty, args),

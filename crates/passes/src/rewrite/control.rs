@@ -2,14 +2,14 @@
 //! where different values of a variable meet.
 
 use smallvec::SmallVec;
-use wavec_ir::{Flags, Function, Inst, Op, TypeId, Value};
+use wavec_ir::{Flags, Inst, Op, TypeId, Value};
 
 use super::Rewriter;
 use super::places::NodeId;
 use super::slots::{Arrival, Checkpoint};
 use super::trips::trip_count;
-use crate::TooLarge;
 use crate::body::{Args, Body, NO_VALUE, mapped, position, target};
+use crate::limits::{MAX_MERGED, TooLarge};
 
 /// A construct that is open in the output.
 pub(super) struct Frame {
@@ -58,8 +58,8 @@ impl Rewriter<'_> {
             Op::Exit => self.jump(Op::Exit, target(self.input.args(inst)), &args[1..]),
             Op::Continue => self.jump(Op::Continue, target(self.input.args(inst)), &args[1..]),
             Op::Fallthrough => self.fall_through(args),
-            Op::Repeat => return Ok(self.repeat(None, args)),
-            Op::RepeatIf => return Ok(self.repeat(Some(args[0]), &args[1..])),
+            Op::Repeat => return self.repeat(None, args),
+            Op::RepeatIf => return self.repeat(Some(args[0]), &args[1..]),
             op => drop(self.terminate(op, args)),
         }
         Ok(at + 1)
@@ -177,7 +177,7 @@ impl Rewriter<'_> {
                 self.slots.gather(&mut carried, node);
             }
         });
-        if carried.len() > Function::MAX_ARGUMENTS / 4 {
+        if carried.len() > MAX_MERGED {
             return Err(TooLarge::Merge(inst.loc));
         }
         let mut first = Args::from_slice(&args[..hints]);
@@ -195,7 +195,7 @@ impl Rewriter<'_> {
     /// Gives a node the value of a new `Param`.
     fn receive(&mut self, node: NodeId) {
         let (ty, flags) = (self.places.node(node).ty, self.places.variable(node).flags);
-        let flags = flags & (Flags::RELAXED | Flags::NON_UNIFORM);
+        let flags = flags & Flags::RELAXED;
         let param = self.output.with_flags(flags, |output| output.push(Op::Param, ty, &[]));
         self.slots.set(node, param);
     }
@@ -235,37 +235,19 @@ impl Rewriter<'_> {
     }
 
     /// `values` holds those for the loop's `Param`s, and then those for its `End`.
-    fn repeat(&mut self, condition: Option<Value>, values: &[Value]) -> usize {
-        let (end, Frame { source, start, .. }) = (self.at + 1, &*self.innermost());
-        let (source, start) = (*source, *start);
+    fn repeat(&mut self, condition: Option<Value>, values: &[Value]) -> Result<usize, TooLarge> {
+        let Frame { source, start, .. } = *self.innermost();
+        let end = self.at + 1;
         let (next, results) = values.split_at(self.input.params_from(source + 1).count());
         let known = condition.and_then(|it| self.output.number(it)).map(|it| it.bits() != 0);
         let condition = condition.filter(|_| known != Some(true));
         if let Kind::Unrolled(left) = self.innermost().kind {
             match condition {
                 Some(_) if known.is_some() => self.jump(Op::Exit, source, results),
-                Some(condition) => {
-                    let test = self.mark(Op::If, &[condition], Flags::empty());
-                    let numbered = self.output.numbered();
-                    self.terminate(Op::Exit, &[test]);
-                    self.mark(Op::Else, &[], Flags::empty());
-                    self.jump(Op::Exit, source, results);
-                    self.output.forget_since(numbered);
-                    self.mark(Op::End, &[], Flags::empty());
-                }
+                Some(condition) => self.exit_unless(condition, source, results),
                 None => {}
             }
-            if self.reachable && left == 0 {
-                self.terminate(Op::Unreachable, &[]);
-            }
-            if !self.reachable {
-                return end;
-            }
-            self.innermost().kind = Kind::Unrolled(left - 1);
-            self.growth += end - source;
-            self.pass(source, next);
-            self.open_scope(Kind::Iteration, source, self.flow.next_marker(source));
-            return source + 1;
+            return self.next_iteration(source, left, next);
         }
         self.opened_work |= known == Some(false);
         self.pass(end, results);
@@ -284,7 +266,37 @@ impl Rewriter<'_> {
             let arrival = self.slots.arrival(jump, start, end);
             self.innermost().exits.push(arrival);
         }
-        end
+        Ok(end)
+    }
+
+    fn exit_unless(&mut self, condition: Value, construct: usize, values: &[Value]) {
+        let test = self.mark(Op::If, &[condition], Flags::empty());
+        let numbered = self.output.numbered();
+        self.terminate(Op::Exit, &[test]);
+        self.mark(Op::Else, &[], Flags::empty());
+        self.jump(Op::Exit, construct, values);
+        self.output.forget_since(numbered);
+        self.mark(Op::End, &[], Flags::empty());
+    }
+
+    /// Goes back to the start of a loop that is being unrolled, unless it has ended.
+    fn next_iteration(
+        &mut self,
+        source: usize,
+        left: u32,
+        values: &[Value],
+    ) -> Result<usize, TooLarge> {
+        if self.reachable && left == 0 {
+            self.terminate(Op::Unreachable, &[]);
+        }
+        if !self.reachable {
+            return Ok(self.at + 1);
+        }
+        self.budget.spend(self.at - source, self.input.at(source).loc)?;
+        self.innermost().kind = Kind::Unrolled(left - 1);
+        self.pass(source, values);
+        self.open_scope(Kind::Iteration, source, self.flow.next_marker(source));
+        Ok(source + 1)
     }
 
     fn close(&mut self) -> Result<(), TooLarge> {
@@ -329,7 +341,7 @@ impl Rewriter<'_> {
                 passed.push((self.places.node(node).ty, values));
             }
         }
-        if passed.len() > Function::MAX_ARGUMENTS / 4 {
+        if passed.len() > MAX_MERGED {
             return Err(TooLarge::Merge(self.output.loc));
         }
         for (index, arrival) in arrivals.iter().enumerate().filter(|_| !passed.is_empty()) {

@@ -7,6 +7,7 @@ use wavec_source::with_stack;
 use super::Rewriter;
 use super::places::{NodeId, Source};
 use crate::body::{Args, Body, NO_VALUE, mapped, position};
+use crate::facts::is_aggregate;
 
 /// What an input pointer has become.
 #[derive(Clone, Copy)]
@@ -84,19 +85,29 @@ impl Rewriter<'_> {
     }
 
     pub(super) fn load(&mut self, inst: &Inst, args: &[Value]) -> Value {
-        let value = match self.pointer_of(inst) {
-            Pointer::Plain => return self.output.load(inst.ty, args),
+        match self.pointer_of(inst) {
+            Pointer::Plain => self.output.load(inst.ty, args),
             Pointer::Replaced(_) => {
+                // Where the value is stored again, it is now a copy of read-only memory too.
+                self.opened_work |= is_aggregate(self.output.module, inst.ty);
                 let stored = self.output.pointee(args[0]).1;
                 let value = self.output.load(stored, args);
-                return self.change_layout(value, inst.ty);
+                self.change_layout(value, inst.ty)
             }
-            Pointer::Node(node) => self.read(node),
+            Pointer::Node(node) => self.read_marked(node),
             Pointer::Component(node) => {
+                self.output.flags |= self.places.variable(node).flags & Flags::NON_UNIFORM;
                 let vector = self.read(node);
                 self.output.value(Op::VectorExtractDynamic, inst.ty, &[vector, args[0]])
             }
-        };
+        }
+    }
+
+    /// A node's value, which is non-uniform if its variable or the current instruction says so.
+    #[inline]
+    pub(super) fn read_marked(&mut self, node: NodeId) -> Value {
+        self.output.flags |= self.places.variable(node).flags & Flags::NON_UNIFORM;
+        let value = self.read(node);
         self.output.keep_non_uniform(value)
     }
 

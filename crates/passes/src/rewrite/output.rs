@@ -263,6 +263,11 @@ impl<'a> Output<'a> {
                 let chain = self.function.made_by(AccessChain, args[0]).unwrap_or(&args[..1]);
                 (self.is_always_there(chain) && !inst.flags.contains(Flags::VOLATILE)).then_some(1)
             }
+            // A float that is out of an integer's range has no defined conversion.
+            Convert => {
+                let from = self.type_of(args[0]).shape()?.0;
+                (!from.is_float() || !inst.ty.shape()?.0.is_integer()).then_some(1)
+            }
             Div | Rem | Mod => inst.ty.shape()?.0.is_float().then_some(2),
             Any | All | IsNan | IsInf | VectorTimesScalar | Floor | Ceil | Fract | Trunc | Step
             | Fma | FMix | NMin | NMax | NClamp => Some(1),

@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use smallvec::SmallVec;
+use wavec_ir::spirv::StorageClass;
 use wavec_ir::{ConstId, ConstantKind, Effects, Flags, Function, Module, Op, Type, TypeId, Value};
 use wavec_source::with_stack;
 
@@ -106,7 +107,10 @@ impl Places {
             match (inst.op, place) {
                 (Op::Variable, _) => {
                     let ty = module.types.pointee(inst.ty).map_or(inst.ty, |(_, ty)| ty);
-                    this.declare(at, ty, inst.flags);
+                    let root = this.declare(at, ty, inst.flags);
+                    if let Type::Struct(_) = module.types[ty] {
+                        this.split_resources(module, facts, root);
+                    }
                 }
                 (Op::Param, _) => {
                     let Some(marker) = flow.marker_of(at) else { continue };
@@ -352,13 +356,17 @@ impl Places {
             && !facts.holds_resource(module, root.ty)
             && let Some(contents) = self.constant_contents(module, variable.root)
         {
+            let contents = contents.filter(|&id| module[id].kind != ConstantKind::Undefined);
             return contents.map_or(Source::Own, Source::Table);
         }
         let stored = variable.only_store.map(|(at, _)| function.args_at(at as usize)[1]);
         let copied = stored.and_then(|value| copied_from(module, function, value));
         let source = copied.and_then(|(whole, path)| {
             let &[pointer] = function.made_by(Op::Load, whole)? else { return None };
-            facts.is_read_only(module, function, pointer).then_some(Source::CopyOf(pointer, path))
+            // Vulkan wants uniform indices into push constants.
+            let (class, _) = module.types.pointee(module.type_of(function, pointer))?;
+            (class != StorageClass::PushConstant && facts.is_read_only(module, function, pointer))
+                .then_some(Source::CopyOf(pointer, path))
         });
         source.unwrap_or(Source::Own)
     }

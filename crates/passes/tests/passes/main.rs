@@ -2,6 +2,8 @@
 
 mod generate;
 mod interpret;
+mod limits;
+mod snapshots;
 
 use wavec_ir::Module;
 use wavec_passes::Level;
