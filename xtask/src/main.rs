@@ -2,6 +2,7 @@
 
 mod compile;
 mod generate;
+mod test;
 
 use std::path::Path;
 
@@ -14,12 +15,15 @@ enum Command {
     Compile(compile::Args),
     /// Regenerate the parsers in grammars/ (needs Node)
     Generate(generate::Args),
+    /// Run all tests, fetching spirv-val and a Vulkan driver if they are missing
+    Test(test::Args),
 }
 
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Compile(args) => compile::run(&args),
         Command::Generate(args) => generate::run(&args),
+        Command::Test(args) => test::run(&args),
     }
 }
 

@@ -1,0 +1,172 @@
+//! Makes tests of every shader in `cases/` and `examples/`. `docs/testing.md` has their format.
+
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use libtest_mimic::{Arguments, Trial};
+use wavec::hlsl::{BufferLayout, MatrixOrder};
+use wavec::{Compiler, Emit, Options, Output, Severity, Source, names};
+use wavec_testsuite::{Case, Device, Dispatch, Mark, validate};
+
+const SNAPSHOTS: [&str; 4] = ["tree", "ir", "spvasm", "messages"];
+const HEADERS: [&str; 2] = ["h", "hlsli"];
+const LEVELS: [(bool, &str); 2] = [(false, "at -O0"), (true, "when optimised")];
+
+fn main() -> Result<ExitCode> {
+    // Paths in names and messages are relative, so that they are the same on every machine.
+    std::env::set_current_dir(env!("CARGO_MANIFEST_DIR"))?;
+    let devices = Dispatch(env!("CARGO_BIN_EXE_dispatch")).devices()?;
+    let mut trials = Vec::new();
+    for folder in ["cases", "examples"] {
+        for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
+            let entry = entry?;
+            if entry.file_type().is_file()
+                && !entry.file_name().as_encoded_bytes().starts_with(b".")
+            {
+                trials.extend(trials_of(entry.path(), &devices));
+            }
+        }
+    }
+    Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
+}
+
+fn trial(name: String, test: impl FnOnce() -> Result<()> + Send + 'static) -> Trial {
+    Trial::test(name, || test().map_err(|error| format!("{error:#}").into()))
+}
+
+fn trials_of(path: &Path, devices: &[Device]) -> Vec<Trial> {
+    let name = path.display().to_string();
+    let extension = path.extension().unwrap_or_default().to_string_lossy().into_owned();
+    if HEADERS.contains(&extension.as_str()) {
+        return Vec::new();
+    }
+    if SNAPSHOTS.contains(&extension.as_str()) {
+        let owner = Case::load(&path.with_extension(""));
+        let owned = owner.is_ok_and(|case| case.snapshots.contains(&extension));
+        return Vec::from_iter(
+            (!owned).then(|| trial(name, || bail!("no case has this snapshot"))),
+        );
+    }
+    let case = match Case::load(path) {
+        Ok(case) => Arc::new(case),
+        Err(error) => return vec![trial(name, || Err(error))],
+    };
+    let runs = devices.iter().filter(|_| case.run.is_some()).map(|&device| {
+        let case = Arc::clone(&case);
+        trial(format!("{name} on {} lanes", device.lanes), move || execute(&case, device))
+    });
+    let mut trials: Vec<_> = runs.collect();
+    trials.insert(0, trial(name, move || check(&case)));
+    trials
+}
+
+/// The diagnostics, the module's validity and the snapshots.
+fn check(case: &Case) -> Result<()> {
+    for (optimize, level) in LEVELS {
+        drop(module(case, optimize).context(level)?);
+    }
+    for kind in &case.snapshots {
+        let text = snapshot(case, kind).with_context(|| format!("for the `{kind}` snapshot"))?;
+        let path = std::path::absolute(format!("{}.{kind}", case.path.display()))?;
+        expect_test::expect_file![path].assert_eq(&text);
+    }
+    Ok(())
+}
+
+fn execute(case: &Case, device: Device) -> Result<()> {
+    let run = case.run.as_ref().context("the case doesn't run")?;
+    for (optimize, level) in LEVELS {
+        let output = module(case, optimize).context(level)?;
+        let words = output.spirv().context("a case with errors can't run")?;
+        run.check(words, output.entry_point().unwrap_or("main"), device).context(level)?;
+    }
+    Ok(())
+}
+
+/// Compiles to SPIR-V, with exactly the marked diagnostics, and validates the module.
+fn module(case: &Case, optimize: bool) -> Result<Output> {
+    let mut options = options(case)?;
+    options.optimize = optimize;
+    let output = compile(case, &options);
+    let marks = output.diagnostics().iter().map(|diagnostic| {
+        let severity = if diagnostic.severity == Severity::Error { "error" } else { "warning" };
+        let place = diagnostic.location.as_ref().filter(|place| place.path == case.path);
+        Mark {
+            line: place.map(|place| place.line),
+            what: format!("{severity} {}", diagnostic.code.name()),
+        }
+    });
+    let mut marks: Vec<_> = marks.collect();
+    marks.sort();
+    ensure!(
+        marks == case.marks,
+        "the case marks {:?}, but wavec says:\n{}",
+        case.marks,
+        messages(&output)
+    );
+    if let Some(words) = output.spirv() {
+        let environment = environment(&options);
+        let mut flags = vec!["--target-env", &environment];
+        flags.extend(case.validator_flags.iter().map(String::as_str));
+        validate(words, &flags)?;
+    }
+    Ok(output)
+}
+
+fn environment(options: &Options) -> String {
+    format!("vulkan1.{}", options.target.vulkan as u32)
+}
+
+fn snapshot(case: &Case, kind: &str) -> Result<String> {
+    let mut options = options(case)?;
+    options.emit = match kind {
+        "tree" => Emit::Tree,
+        "ir" => Emit::Ir,
+        "spvasm" => Emit::Spirv,
+        "messages" => return Ok(messages(&compile(case, &options))),
+        _ => bail!("snapshots are one of {SNAPSHOTS:?}"),
+    };
+    let output = compile(case, &options);
+    let text = output.text().map(str::to_owned).or_else(|| output.spirv().map(wavec::disassemble));
+    text.with_context(|| messages(&output))
+}
+
+fn compile(case: &Case, options: &Options) -> Output {
+    Compiler::new().compile(&Source::file(&case.shader), options)
+}
+
+fn messages(output: &Output) -> String {
+    output.diagnostics().iter().map(|diagnostic| diagnostic.plain()).collect()
+}
+
+fn options(case: &Case) -> Result<Options> {
+    let mut options = Options::default();
+    options.diagnostic_limit = usize::MAX;
+    for words in &case.options {
+        let words: Vec<_> = words.iter().map(String::as_str).collect();
+        set(&mut options, &words).with_context(|| format!("`{}` is no option", words.join(" ")))?;
+    }
+    Ok(options)
+}
+
+fn set(options: &mut Options, words: &[&str]) -> Option<()> {
+    match *words {
+        ["O0"] => options.optimize = false,
+        ["target", name] => options.target = names::target(name)?,
+        ["language", name] => options.language = Some(names::language(name)?),
+        ["stage", name] => options.stage = Some(names::stage(name)?),
+        ["entry", name] => options.entry = Some(name.into()),
+        ["define", name, ref value @ ..] => _ = options.define(name, value.join(" ")),
+        ["hlsl-version", name] => options.hlsl.version = names::hlsl_version(name)?,
+        ["16-bit-types"] => options.hlsl.enable_16bit_types = true,
+        ["row-major"] => options.hlsl.matrix_order = MatrixOrder::RowMajor,
+        ["maximal-reconvergence"] => options.hlsl.maximal_reconvergence = true,
+        ["layout", "gl"] => options.hlsl.layout = BufferLayout::Gl,
+        ["layout", "dx"] => options.hlsl.layout = BufferLayout::Dx,
+        ["layout", "scalar"] => options.hlsl.layout = BufferLayout::Scalar,
+        _ => return None,
+    }
+    Some(())
+}
