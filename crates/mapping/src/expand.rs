@@ -120,15 +120,15 @@ fn any_quad_lane(b: &mut Builder<'_>, value: Value, lane: Value) -> Value {
     chosen.1
 }
 
-/// Some drivers leave stray bits past the last lane, so this starts from the active ones.
+/// Some drivers leave stray bits past the last lane, so only the active lanes' are kept.
 fn matching_lanes(b: &mut Builder<'_>, value: Value) -> Value {
     let is_matrix = b.type_of(value).shape().is_none();
-    let vectors = if is_matrix { b.parts(value) } else { Values::from_elem(value, 1) };
-    let active = active_lanes(b);
-    vectors.into_iter().fold(active, |so_far, vector| {
-        let equal = wave(b, WaveOp::Partition, TypeId::UVEC4, &[vector]);
-        b.apply(Op::And, &[so_far, equal])
-    })
+    let mut masks = if is_matrix { b.parts(value) } else { Values::from_elem(value, 1) };
+    for part in &mut masks {
+        *part = wave(b, WaveOp::Partition, TypeId::UVEC4, &[*part]);
+    }
+    let in_all = masks[1..].iter().fold(masks[0], |all, &mask| b.apply(Op::And, &[all, mask]));
+    only_active(b, in_all)
 }
 
 fn glsl_variable(b: &mut Builder<'_>, call: &Call<'_>, builtin: BuiltIn, gate: Gate) -> Value {
