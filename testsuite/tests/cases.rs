@@ -160,6 +160,7 @@ fn set(options: &mut Options, words: &[&str]) -> Option<()> {
         ["entry", name] => options.entry = Some(name.into()),
         ["define", name, ref value @ ..] => _ = options.define(name, value.join(" ")),
         ["hlsl-version", name] => options.hlsl.version = names::hlsl_version(name)?,
+        ["extension", name] => options.hlsl.extensions.push(name.into()),
         ["16-bit-types"] => options.hlsl.enable_16bit_types = true,
         ["row-major"] => options.hlsl.matrix_order = MatrixOrder::RowMajor,
         ["maximal-reconvergence"] => options.hlsl.maximal_reconvergence = true,
