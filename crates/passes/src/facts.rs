@@ -161,12 +161,13 @@ fn classify(module: &Module, global: &Global) -> Memory {
     match class {
         StorageClass::UniformConstant => Memory::ReadOnly,
         StorageClass::Input if any(Volatile) || changes(module, global) => Memory::Changing,
-        _ if any(Volatile) => Memory::Volatile,
+        // A loop may do nothing but wait for coherent memory to change.
+        _ if any(Volatile) || any(Coherent) => Memory::Volatile,
         StorageClass::Input
         | StorageClass::Uniform
         | StorageClass::PushConstant
         | StorageClass::ShaderRecordBufferKHR => Memory::ReadOnly,
-        StorageClass::StorageBuffer if all(NonWritable) && !any(Coherent) => Memory::ReadOnly,
+        StorageClass::StorageBuffer if all(NonWritable) => Memory::ReadOnly,
         _ => Memory::Changing,
     }
 }

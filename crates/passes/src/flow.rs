@@ -1,7 +1,7 @@
 //! How a function's constructs nest, and which jumps lead to each marker.
 
 use smallvec::{SmallVec, smallvec};
-use wavec_ir::{Effects, Function, Op, ValueKind};
+use wavec_ir::{Effects, Function, Op, Value, ValueKind};
 
 use crate::body::{Body, target};
 
@@ -41,7 +41,9 @@ impl Flow {
             if !inst.op.effects().intersects(Effects::STRUCTURE | Effects::TERMINATES) {
                 continue;
             }
-            jumps.push(position as usize);
+            if !matches!(inst.op, Op::Param | Op::If | Op::Else | Op::End) {
+                jumps.push(position as usize);
+            }
             match inst.op {
                 Op::Param => links[position as usize].marker = latest,
                 op if op.opens_construct() => {
@@ -131,7 +133,7 @@ impl Flow {
         &'a self,
         function: &'a Function,
         param: usize,
-    ) -> impl Iterator<Item = wavec_ir::Value> + 'a {
+    ) -> impl Iterator<Item = Value> + 'a {
         let marker = self.links[param].marker as usize;
         let index = param - marker - 1;
         self.edges(marker).map(move |edge| function.args_at(edge.from)[edge.offset + index])

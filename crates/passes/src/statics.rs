@@ -1,7 +1,7 @@
 //! Turns `Private` globals that only entry functions use into locals of those functions.
 
 use wavec_ir::spirv::StorageClass;
-use wavec_ir::{Builder, Function, FunctionId, GlobalId, Module, Op, Type, Value};
+use wavec_ir::{Builder, Function, FunctionId, Global, GlobalId, Module, Op, Type, Value};
 use wavec_source::Id;
 
 use crate::Level;
@@ -11,7 +11,7 @@ use crate::facts::Facts;
 
 /// `kept` lists the functions that are left after inlining.
 pub(crate) fn localize(module: &mut Module, facts: &Facts, level: Level, kept: &[FunctionId]) {
-    let is_wanted = |(id, global): (GlobalId, &wavec_ir::Global)| {
+    let is_wanted = |(id, global): (GlobalId, &Global)| {
         matches!(module.types[global.ty], Type::Pointer(StorageClass::Private, _))
             && facts.table_contents(module, id).is_none()
             && (level == Level::Full || facts.points_to_resource(module, global.ty))
@@ -55,7 +55,7 @@ fn with_locals(module: &mut Module, function: &Function, globals: &[GlobalId]) -
     let mut locals: Vec<Option<Value>> = vec![None; module.globals.len()];
     let mut builder = Builder::new(module, function.emptied());
     for &id in globals {
-        let wavec_ir::Global { name, initializer, loc, .. } = builder.module.globals[id];
+        let Global { name, initializer, loc, .. } = builder.module.globals[id];
         builder.loc = loc;
         let local = builder.variable(builder.pointee(id.into()).1);
         if let Some(name) = name {

@@ -2,7 +2,7 @@
 //!
 //! Only here are all uses known, so it also narrows loads that are only extracted from.
 
-use wavec_ir::{Effects, Function, Inst, Module, Op, Value, ValueKind};
+use wavec_ir::{Effects, Flags, Function, Inst, Module, Op, Value, ValueKind};
 
 use crate::body::{Args, Body, NO_VALUE, carry_names, map_args, mapped, order_names, position};
 use crate::facts::{Facts, is_aggregate};
@@ -229,6 +229,6 @@ fn load_part(
     }));
     let (class, _) = module.types.pointee(module.type_of(output, pointer)).expect("it is loaded");
     let ty = module.types.pointer(class, part.ty);
-    let pointer = output.push(Op::AccessChain, ty, &chain, wavec_ir::Flags::empty(), load.loc);
+    let pointer = output.push(Op::AccessChain, ty, &chain, Flags::empty(), load.loc);
     output.push(Op::Load, part.ty, &[pointer.into()], load.flags | part.flags, load.loc).into()
 }

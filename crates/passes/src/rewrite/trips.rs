@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use wavec_ir::{Flags, Function, Module, Op, Value};
+use wavec_ir::{Flags, Function, Module, Op, TypeId, Value};
 
 use crate::body::{Args, Body, position, target};
 use crate::flow::Flow;
@@ -29,14 +29,15 @@ pub(super) fn trip_count(
     let back = flow.edges(opener).next()?;
     let entry = flow.edges(opener).last()?;
     let known = FxHashMap::default();
-    let mut run = Run { module, function, flow, map, opener, params: Vec::new(), known };
+    let mut run =
+        Run { module, function, flow, map, opener, params: Vec::new(), known, has_evidence: false };
     let first = &function.args_at(opener)[entry.offset..];
     run.params = first.iter().map(|&value| run.value(value, 0)).collect();
     for trips in 1..=limit + 1 {
         if tests.iter().any(|&(condition, leaves)| run.truth(condition, 0) == Some(leaves)) {
             return Some(trips);
         }
-        if trips > limit {
+        if trips > limit || !std::mem::take(&mut run.has_evidence) {
             break;
         }
         let next = function.args_at(back.from)[back.offset..].iter().zip(run.params.clone());
@@ -88,11 +89,14 @@ struct Run<'a> {
     opener: usize,
     params: Vec<Option<Value>>,
     known: FxHashMap<usize, Option<Value>>,
+    /// Whether any condition was known. If none is, later iterations won't tell more.
+    has_evidence: bool,
 }
 
 impl Run<'_> {
     fn truth(&mut self, condition: Value, depth: u32) -> Option<bool> {
         let constant = self.value(condition, depth)?.as_constant()?;
+        self.has_evidence = true;
         Some(self.module.number(constant)?.bits() != 0)
     }
 
@@ -124,7 +128,7 @@ impl Run<'_> {
                 let first = self.value(incoming.next()?, depth)?;
                 return incoming.all(|it| self.value(it, depth) == Some(first)).then_some(first);
             }
-            Op::And | Op::Or if inst.ty == wavec_ir::TypeId::BOOL => {
+            Op::And | Op::Or if inst.ty == TypeId::BOOL => {
                 let decides = Some(inst.op == Op::Or);
                 if let Some(&arg) = args.iter().find(|&&arg| self.truth(arg, depth) == decides) {
                     return self.value(arg, depth);
