@@ -1,5 +1,4 @@
-// With only Khronos's extensions allowed, these are emulated, so any device runs them.
-//@ option extension KHR
+// These are emulated unless the partitioned extension is asked for, so any device runs them.
 //@ groups 4 1 1
 //@ storage 0: u32 9*0
 //@ expect 0: u32 9*256
@@ -16,7 +15,9 @@ void compare() {
     FOLDS(uint4, WaveMatch(pairAt(lane)), bitOf(j), OR, 0, all(pairAt(j) == pairAt(lane)))
 
     // The mask has the bits of lanes that don't take part, too.
-    uint4 alike = WaveMatch(keyAt(lane));
+    uint4 alike = 0;
+    for (uint other = 0u; other < lanes; ++other)
+        if (keyAt(other) == keyAt(lane)) alike |= bitOf(other);
     PREFIX(uint, WaveMultiPrefixSum, uintAt, PLUS, 0)
     PREFIX(float3, WaveMultiPrefixSum, vec3At, PLUS, 0)
     PREFIX(int2, WaveMultiPrefixProduct, ivec2At, TIMES, 1)
