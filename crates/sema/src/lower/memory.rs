@@ -4,7 +4,7 @@
 
 use smallvec::SmallVec;
 use wavec_ir::spirv::{MemoryAccess, Scope, StorageClass};
-use wavec_ir::{ConstId, Flags, Op, Scalar, Type, TypeId, Value, Values};
+use wavec_ir::{Builder, ConstId, Flags, Op, Scalar, Type, TypeId, Value, Values};
 use wavec_source::with_stack;
 
 use super::Lowerer;
@@ -36,6 +36,37 @@ impl Traits {
         ];
         scopes.into_iter().find(|&(traits, _)| self.intersects(traits)).map(|(_, scope)| scope)
     }
+}
+
+/// SPIR-V's memory operands for an access with these qualifiers. `alignment` only counts for a
+/// device address, and `coherent` is the bit that makes the access visible or available.
+pub fn memory_operands(
+    b: &mut Builder<'_>,
+    class: StorageClass,
+    alignment: u32,
+    traits: Traits,
+    coherent: MemoryAccess,
+) -> Values {
+    use StorageClass::*;
+    let (mut mask, mut operands) = (MemoryAccess::NONE, Values::new());
+    if class == PhysicalStorageBuffer {
+        mask |= MemoryAccess::ALIGNED;
+        operands.push(Value::literal(alignment));
+    }
+    let is_shared = matches!(class, Uniform | StorageBuffer | PhysicalStorageBuffer | Workgroup);
+    if b.module.vulkan_memory_model && is_shared {
+        let implied = (class == Workgroup).then_some(Scope::Workgroup);
+        if let Some(scope) = traits.coherence().or(implied) {
+            mask |= coherent | MemoryAccess::NON_PRIVATE_POINTER;
+            operands.push(b.u32(scope as u32));
+        } else if traits.contains(Traits::NON_PRIVATE) {
+            mask |= MemoryAccess::NON_PRIVATE_POINTER;
+        }
+    }
+    if !mask.is_empty() {
+        operands.insert(0, Value::literal(mask.bits()));
+    }
+    operands
 }
 
 impl Lowerer<'_, '_> {
@@ -122,26 +153,13 @@ impl Lowerer<'_, '_> {
         coherent: MemoryAccess,
         args: &mut SmallVec<[Value; 5]>,
     ) -> Flags {
-        use StorageClass::*;
-        let (mut mask, mask_at) = (MemoryAccess::NONE, args.len());
-        if pointer.class == PhysicalStorageBuffer {
-            mask |= MemoryAccess::ALIGNED;
-            args.push(Value::literal(pointer.alignment.max(self.least_alignment(pointer.pointee))));
-        }
-        let is_shared =
-            matches!(pointer.class, Uniform | StorageBuffer | PhysicalStorageBuffer | Workgroup);
-        if self.b.module.vulkan_memory_model && is_shared {
-            let implied = (pointer.class == Workgroup).then_some(Scope::Workgroup);
-            if let Some(scope) = traits.coherence().or(implied) {
-                mask |= coherent | MemoryAccess::NON_PRIVATE_POINTER;
-                args.push(self.b.u32(scope as u32));
-            } else if traits.contains(Traits::NON_PRIVATE) {
-                mask |= MemoryAccess::NON_PRIVATE_POINTER;
+        let alignment = match pointer.class {
+            StorageClass::PhysicalStorageBuffer => {
+                pointer.alignment.max(self.least_alignment(pointer.pointee))
             }
-        }
-        if !mask.is_empty() {
-            args.insert(mask_at, Value::literal(mask.bits()));
-        }
+            _ => 0,
+        };
+        args.extend(memory_operands(&mut self.b, pointer.class, alignment, traits, coherent));
         if traits.contains(Traits::VOLATILE) { Flags::VOLATILE } else { Flags::empty() }
     }
 

@@ -21,6 +21,7 @@ use wavec_source::{Code, Diagnostics, Span, Stage, with_stack};
 use crate::represent::{Representations, Representer};
 use crate::tree::{EntryPoint, ExprId, FunctionId, Mode, Storage, Traits, Tree, VariableId};
 use crate::{Program, Ty};
+pub use memory::memory_operands;
 use place::{Operand, Place};
 
 /// A call of a built-in function, as its [`Expander`](crate::builtin::Expander) sees it.
@@ -47,6 +48,13 @@ impl Call<'_> {
     /// If there are fewer than `N` arguments.
     pub fn args<const N: usize>(&self) -> [Value; N] {
         std::array::from_fn(|index| self.args[index])
+    }
+
+    /// Whether invocations run in quads, as in a fragment shader or by an execution mode.
+    pub fn has_derivatives(&self) -> bool {
+        use ir::spirv::ExecutionMode::{DerivativeGroupLinearKHR, DerivativeGroupQuadsKHR};
+        let groups = [DerivativeGroupLinearKHR, DerivativeGroupQuadsKHR];
+        self.stage == Stage::Fragment || self.modes.iter().any(|it| groups.contains(&it.mode))
     }
 }
 
@@ -133,12 +141,13 @@ impl<'t> Context<'t> {
 
     fn entry_point(&mut self, module: &mut Module, entry: &EntryPoint) -> Option<ir::EntryPoint> {
         self.entry = EntryState::new(entry.stage, entry.workgroup_size);
+        self.entry.modes.clone_from(&entry.modes);
         let span = self.tree.functions[entry.function].span;
         let main = self.function(module, (entry.function, SmallVec::new()), span)?;
         let function = self.with_initializers(module, main);
         let kept = entry.kept.iter().filter_map(|&id| self.global(module, id)).collect();
         let mut modes = Vec::new();
-        for mode in entry.modes.iter().chain(&self.entry.modes) {
+        for mode in &self.entry.modes {
             if !modes.contains(mode) {
                 modes.push(mode.clone());
             }
