@@ -7,6 +7,7 @@ use wavec_source::Id;
 use crate::Level;
 use crate::body::Body;
 use crate::facts::{Facts, is_aggregate};
+use crate::resources::needs_legalizing;
 
 pub(crate) struct Calls {
     /// The functions that the entry points reach, callees before their callers.
@@ -58,7 +59,9 @@ impl Calls {
                         _ => false,
                     });
                 calls.always_inlined[id.index()] = reaches_static[id.index()]
-                    || (level == Level::Full && function.inlining == Inlining::Allowed)
+                    || (function.inlining == Inlining::Allowed
+                        && (level == Level::Full
+                            || moves_resource_arguments(module, facts, function)))
                     || !has_legal_signature(module, facts, function);
                 calls.order.push(id);
             }
@@ -86,6 +89,16 @@ impl Calls {
         };
         (self.always_inlined[callee.index()] || !args[1..].iter().all(is_legal)).then_some(callee)
     }
+}
+
+/// Whether it may choose between resources that only its caller knows.
+fn moves_resource_arguments(module: &Module, facts: &Facts, function: &Function) -> bool {
+    let is_descriptor = |ty: TypeId| match module.types[ty] {
+        Type::Pointer(class, _) => class == StorageClass::UniformConstant,
+        _ => facts.holds_resource(module, ty),
+    };
+    function.params_from(0).any(|(_, param)| is_descriptor(param.ty))
+        && needs_legalizing(module, facts, function)
 }
 
 fn has_legal_signature(module: &Module, facts: &Facts, function: &Function) -> bool {

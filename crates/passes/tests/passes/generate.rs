@@ -10,9 +10,12 @@ use wavec_source::Id;
 const SKELETON: &str = r#"
     struct #Inner { a: u32 b: [u32; 3u] }
     struct #Outer { v: u32x3 inner: #Inner grid: [[u32; 2u]; 2u] }
+    struct #Material { tint: u32 albedo: image(f32, Dim2D) }
     struct #Out storage { value: u32 offset 0 }
     global @lane: Input u32 !BuiltIn(29)
     global @out: StorageBuffer #Out !DescriptorSet(0) !Binding(0)
+    global @images: UniformConstant [image(f32, Dim2D); 4u] !DescriptorSet(0) !Binding(1)
+    global @material: Private #Material
     global @state: Private #Outer
     entry Compute "main" @main size(4u, 1u, 1u)
     fn @main() {
@@ -23,17 +26,26 @@ pub(crate) fn generate(seed: u64) -> Module {
     let mut module: Module = SKELETON.parse().unwrap();
     let mut random = fastrand::Rng::with_seed(seed);
     let globals: Vec<Value> = module.globals.ids().map(Value::from).collect();
-    let outer = module.types.pointee(module.globals.values().last().unwrap().ty).unwrap().1;
+    let pointees = module.globals.values().map(|it| module.types.pointee(it.ty).unwrap().1);
+    let [.., material, outer] = pointees.collect::<Vec<_>>()[..] else { unreachable!() };
     let inner = module.types.part(outer, 1).unwrap();
     let list = module.types.part(inner, 1).unwrap();
     let vectors = [2, 3, 4].map(|size| TypeId::vector(Scalar::U32, size));
-    let types = [[TypeId::U32; 3], vectors, [outer, inner, list]].concat();
+    let mut types = [[TypeId::U32; 3], vectors, [outer, inner, list]].concat();
+    let mut statics = vec![globals[4]];
+    if random.bool() {
+        types.extend([material, module.types.part(material, 1).unwrap()]);
+        statics.push(globals[3]);
+    }
 
     let mut callees = Vec::new();
     for remaining in (0..=random.usize(..4)).rev() {
         let is_entry = remaining == 0;
-        let result =
-            if is_entry || random.u8(..4) == 0 { TypeId::VOID } else { types[random.usize(..9)] };
+        let result = if is_entry || random.u8(..4) == 0 {
+            TypeId::VOID
+        } else {
+            types[random.usize(..types.len())]
+        };
         let mut function = Function::new(None, result);
         if random.u8(..8) == 0 {
             function.inlining = Inlining::Never;
@@ -45,7 +57,7 @@ pub(crate) fn generate(seed: u64) -> Module {
             globals: &globals,
             types: &types,
             callees: &callees,
-            variables: vec![globals[2]],
+            variables: statics.clone(),
             numbers: Vec::new(),
             targets: Vec::new(),
         };
@@ -89,16 +101,17 @@ impl Writer<'_, '_> {
     }
 
     fn entry(&mut self) {
-        let state = self.globals[2];
-        let zero = self.builder.zero(self.builder.pointee(state).1);
-        self.builder.store(state, zero);
+        for global in self.variables.clone() {
+            let first = self.constant(self.builder.pointee(global).1);
+            self.builder.store(global, first);
+        }
         for _ in 0..3 {
             self.declare();
         }
         self.statements(8);
         for variable in self.variables.clone() {
-            let part = self.place(variable, TypeId::U32).unwrap();
-            let value = self.builder.load(part);
+            let whole = self.builder.load(variable);
+            let value = self.number_in(whole);
             self.output(value);
         }
     }
@@ -152,6 +165,16 @@ impl Writer<'_, '_> {
         self.place(variable, wanted)
     }
 
+    fn number_in(&mut self, mut value: Value) -> Value {
+        while let Some(count) = self.builder.module.part_count(self.builder.type_of(value)) {
+            value = self.builder.extract(value, self.random.u32(..count));
+        }
+        match self.builder.type_of(value) {
+            TypeId::U32 => value,
+            _ => self.builder.emit(Op::ImageQueryLevels, TypeId::U32, &[value]),
+        }
+    }
+
     fn below(&mut self, limit: u32) -> Value {
         let args = [self.value(TypeId::U32, 1), self.builder.u32(limit)];
         self.builder.apply(Op::Rem, &args)
@@ -160,7 +183,12 @@ impl Writer<'_, '_> {
     fn constant(&mut self, ty: TypeId) -> Value {
         match self.builder.module.part_count(ty) {
             Some(_) => self.composite(ty, Self::constant),
-            None => self.builder.u32(self.random.u32(..4)),
+            None if ty == TypeId::U32 => self.builder.u32(self.random.u32(..4)),
+            None => {
+                let index = self.constant(TypeId::U32);
+                let image = self.builder.access(self.globals[2], &[index]);
+                self.builder.load(image)
+            }
         }
     }
 
@@ -199,6 +227,7 @@ impl Writer<'_, '_> {
 
     fn value(&mut self, ty: TypeId, depth: u32) -> Value {
         let is_scalar = ty == TypeId::U32;
+        let has_parts = self.builder.module.part_count(ty).is_some();
         let Some(depth) = depth.checked_sub(1) else {
             return match self.random.u8(..6) {
                 0 if is_scalar => self.builder.load(self.globals[0]),
@@ -222,11 +251,8 @@ impl Writer<'_, '_> {
             }
             (4, Some((_, 1))) => {
                 let whole = self.pick(self.types);
-                let mut part = self.value(whole, depth);
-                while let Some(count) = self.builder.module.part_count(self.builder.type_of(part)) {
-                    part = self.builder.extract(part, self.random.u32(..count));
-                }
-                part
+                let whole = self.value(whole, depth);
+                self.number_in(whole)
             }
             (3 | 4, Some((_, size))) => {
                 let sizes = [self.random.u8(2..=4), self.random.u8(2..=4)];
@@ -243,8 +269,8 @@ impl Writer<'_, '_> {
                 self.random.shuffle(&mut parts);
                 self.builder.construct(ty, &parts)
             }
-            (6, _) if !is_scalar => self.composite(ty, |this, part| this.value(part, depth)),
-            (7, _) if !is_scalar => {
+            (6, _) if has_parts => self.composite(ty, |this, part| this.value(part, depth)),
+            (7, _) if has_parts => {
                 let index = self.random.u32(..self.builder.module.part_count(ty).unwrap());
                 let part = self.value(self.builder.module.types.part(ty, index).unwrap(), depth);
                 let args = [part, self.value(ty, depth), Value::literal(index)];
@@ -368,6 +394,11 @@ impl Writer<'_, '_> {
     fn branch(&mut self, count: usize) {
         let condition = self.condition();
         let exit = self.open(Op::If, &[condition], Flags::empty(), count);
+        if self.one_in(3) {
+            self.jump(exit);
+            self.builder.next_region(Op::Else, &[]);
+            return self.jump(exit);
+        }
         if !self.one_in(4) {
             self.targets.pop();
         }

@@ -17,6 +17,7 @@ enum Data {
 }
 
 /// What each lane stores to the module's second global, in order. The first is the lane's input.
+/// The third holds images, each of which has its index as its number of levels.
 pub(crate) fn interpret(module: &mut Module, inputs: [u32; LANES]) -> [Vec<ConstId>; LANES] {
     let cells = inputs.map(|input| {
         let mut cells = Vec::new();
@@ -27,6 +28,11 @@ pub(crate) fn interpret(module: &mut Module, inputs: [u32; LANES]) -> [Vec<Const
             cells.push(initializer.unwrap_or_else(|| module.constant(ty, ConstantKind::Undefined)));
         }
         cells[0] = module.u32_constant(input);
+        let list = module[cells[2]].ty;
+        let image = module.types.part(list, 0).unwrap();
+        let images =
+            (0..4).map(|index| module.constant(image, ConstantKind::Scalar(index))).collect();
+        cells[2] = module.constant(list, ConstantKind::Composite(images));
         cells
     });
     let functions: Vec<Function> = module.functions.values().cloned().collect();
@@ -254,6 +260,9 @@ impl<'a> Wave<'a> {
                     self.outputs[lane].push(self.cells[lane][cell]);
                 }
                 return Data::Nothing;
+            }
+            (Op::ImageQueryLevels, Some(&Data::Constant(image))) => {
+                self.module.constant(inst.ty, self.module[image].kind.clone())
             }
             (Op::Wave(_), _) => {
                 let share = |lane| self.number(&call.args(at, lane)[0]);
