@@ -8,5 +8,6 @@ mod opaque;
 mod options;
 mod wave;
 
+pub use builtins::builtin_functions;
 use checker::Checker;
 pub use options::{BindingBase, Options, ResourceKind, Settings};

@@ -1,0 +1,145 @@
+//! Derivatives, interpolation and the interlock.
+
+use wavec_ir::Op::{self, *};
+use wavec_ir::spirv::{ExecutionMode, StorageClass};
+use wavec_ir::{Builder, Scalar, Value};
+use wavec_sema::builtin::Lowering::{self, Whole};
+use wavec_sema::builtin::{Expander, patterns::NARROW_FLOATS};
+use wavec_sema::check::Formals;
+use wavec_sema::lower::Call;
+use wavec_sema::tree::{ExprId, ExprKind};
+use wavec_sema::{Component, Ty};
+use wavec_source::Stage;
+
+use super::site::{Arguments, Outcome, Site, by_reference, by_value};
+use super::{Form, family};
+use crate::extension::Extension::*;
+use crate::gate::{Gate, Stages};
+
+/// The stages that can have derivatives.
+pub(super) const QUADS: Stages = Stages::FRAGMENT.and(Stages::WORKGROUPS);
+const DERIVATIVES: Gate = Gate::ALWAYS.only(QUADS);
+const CONTROLLED: Gate = Gate::desktop(450).or(&[GL_ARB_derivative_control]).only(QUADS);
+const INTERPOLATION: Gate = Gate::since(400, 320)
+    .or(&[GL_ARB_gpu_shader5, GL_OES_shader_multisample_interpolation])
+    .only(Stages::FRAGMENT);
+const INTERLOCK: Gate = Gate::extension(&[GL_ARB_fragment_shader_interlock]).only(Stages::FRAGMENT);
+
+family! {
+    ENTRIES;
+    "dFdx" "How fast a value changes from one pixel to the next along x."
+        if DERIVATIVES => Derivative(|b, call| derive(b, call, DPdx));
+    "dFdy" "How fast a value changes from one pixel to the next along y."
+        if DERIVATIVES => Derivative(|b, call| derive(b, call, DPdy));
+    "fwidth" "The sum of the magnitudes of `dFdx` and `dFdy`."
+        if DERIVATIVES => Derivative(|b, call| derive(b, call, Fwidth));
+    "dFdxFine" "`dFdx` from this pixel's own row of its quad."
+        if CONTROLLED => Derivative(|b, call| derive(b, call, DPdxFine));
+    "dFdyFine" "`dFdy` from this pixel's own column of its quad."
+        if CONTROLLED => Derivative(|b, call| derive(b, call, DPdyFine));
+    "fwidthFine" "The sum of the magnitudes of `dFdxFine` and `dFdyFine`."
+        if CONTROLLED => Derivative(|b, call| derive(b, call, FwidthFine));
+    "dFdxCoarse" "`dFdx`, which may be taken once for the whole quad."
+        if CONTROLLED => Derivative(|b, call| derive(b, call, DPdxCoarse));
+    "dFdyCoarse" "`dFdy`, which may be taken once for the whole quad."
+        if CONTROLLED => Derivative(|b, call| derive(b, call, DPdyCoarse));
+    "fwidthCoarse" "The sum of the magnitudes of `dFdxCoarse` and `dFdyCoarse`."
+        if CONTROLLED => Derivative(|b, call| derive(b, call, FwidthCoarse));
+
+    "interpolateAtCentroid" "An input's value at a point inside both the pixel and the primitive."
+        if INTERPOLATION => Interpolation(InterpolateAtCentroid, None);
+    "interpolateAtSample" "An input's value at one of the pixel's samples."
+        if INTERPOLATION => Interpolation(InterpolateAtSample, Some(Ty::INT));
+    "interpolateAtOffset" "An input's value at an offset, in pixels, from the pixel's centre."
+        if INTERPOLATION => Interpolation(InterpolateAtOffset, Some(Ty::vector(Component::F32, 2)));
+
+    "beginInvocationInterlockARB" "Starts code that overlapping fragments run one at a time."
+        if INTERLOCK => Interlock(Whole(begin_interlock));
+    "endInvocationInterlockARB" "Ends the code that overlapping fragments run one at a time."
+        if INTERLOCK => Interlock(Lowering::Op(EndInvocationInterlockEXT));
+}
+
+/// Checks that the stage can have derivatives, for one way to call a function.
+pub(super) fn require_quads(site: &mut Site<'_, '_>, way: &str) -> Option<()> {
+    const IN_WORKGROUPS: Gate =
+        Gate::extension(&[GL_KHR_compute_shader_derivatives, GL_NV_compute_shader_derivatives])
+            .only(Stages::WORKGROUPS);
+    if site.checker.stage() == Stage::Fragment {
+        Some(())
+    } else {
+        site.require(IN_WORKGROUPS, way)
+    }
+}
+
+struct Derivative(Expander);
+
+impl Form for Derivative {
+    fn check(&self, site: &mut Site<'_, '_>) -> Option<ExprId> {
+        require_quads(site, "outside a fragment shader")?;
+        let given = site.expect(site.ty(0).numeric().filter(|it| !it.shape.is_matrix()))?;
+        let is_float = given.component.scalar().is_float() && given.component != Component::BF16;
+        let is_kept = is_float && site.checker.computes_with(given.component);
+        let ty = if is_kept { given.into() } else { Ty::new(Component::F32, given.shape) };
+        let outcome = Outcome { effects: DPdx.effects(), ..Outcome::new(Whole(self.0), ty) };
+        site.call(&[by_value(ty)], outcome)
+    }
+}
+
+/// A workgroup that isn't arranged in quads gets zeros. SPIR-V only derives 32-bit floats.
+fn derive(b: &mut Builder<'_>, call: &Call<'_>, op: Op) -> Value {
+    let Some((scalar, _)) = call.result.shape().filter(|_| call.has_derivatives()) else {
+        return b.zero(call.result);
+    };
+    let single = b.convert(call.args[0], Scalar::F32);
+    let derivative = b.apply(op, &[single]);
+    b.convert(derivative, scalar)
+}
+
+/// The operation, and the type of its second parameter.
+struct Interpolation(Op, Option<Ty>);
+
+impl Form for Interpolation {
+    fn check(&self, site: &mut Site<'_, '_>) -> Option<ExprId> {
+        let Interpolation(op, place) = *self;
+        let given = site.ty(0).numeric();
+        site.expect(
+            given.filter(|it| NARROW_FLOATS.contains(it.component) && !it.shape.is_matrix()),
+        )?;
+        let mut formals: Formals =
+            [by_reference(site.ty(0))].into_iter().chain(place.map(by_value)).collect();
+        site.fit(&formals)?;
+        let mut arguments = Arguments::from_slice(site.arguments);
+        if site.storage_class(arguments[0]) != Some(StorageClass::Input) {
+            return site
+                .refuse(arguments[0], format!("`{}` needs an input of the shader", site.name));
+        }
+        // A swizzle has no address, so it is applied to the result.
+        let mut swizzle = None;
+        if let ExprKind::Swizzle(vector, picks) = site.sema().tree.exprs[arguments[0]].kind {
+            site.require(Gate::desktop(440), "of a swizzle")?;
+            (arguments[0], formals[0].ty, swizzle) = (vector, site.sema().ty(vector), Some(picks));
+        }
+        let mut outcome = Outcome::new(Lowering::Op(op), formals[0].ty);
+        outcome.precision = Some(site.sema().tree.exprs[arguments[0]].precision);
+        let (call, span) = (site.finish(&formals, &arguments, outcome)?, site.span);
+        Some(swizzle.map_or(call, |picks| site.sema().pick(call, picks.components(), span)))
+    }
+}
+
+struct Interlock(Lowering);
+
+impl Form for Interlock {
+    fn check(&self, site: &mut Site<'_, '_>) -> Option<ExprId> {
+        site.call(&[], Outcome::new(self.0, Ty::VOID))
+    }
+}
+
+/// Without a layout that chooses another, the interlock is by pixel and ordered.
+fn begin_interlock(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {
+    use ExecutionMode::*;
+    let interlocks = PixelInterlockOrderedEXT as u32..=ShadingRateInterlockUnorderedEXT as u32;
+    if !call.modes.iter().any(|it| interlocks.contains(&(it.mode as u32))) {
+        call.modes.push(PixelInterlockOrderedEXT.into());
+    }
+    b.emit(BeginInvocationInterlockEXT, call.result, &[])
+}

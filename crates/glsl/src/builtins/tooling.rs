@@ -1,0 +1,105 @@
+//! Hints to the driver, clocks and debug output.
+
+use wavec_ir::spirv::{self, Scope};
+use wavec_ir::{Builder, ConstantKind, Effects, Flags, Op, TypeId, Value, Values};
+use wavec_sema::Ty;
+use wavec_sema::builtin::Lowering::{self, Whole};
+use wavec_sema::builtin::patterns::*;
+use wavec_sema::check::Formals;
+use wavec_sema::lower::Call;
+use wavec_sema::tree::{ExprId, Traits};
+use wavec_source::Symbol;
+
+use super::site::{Outcome, Site, by_value};
+use super::{Custom, family, rows};
+use crate::extension::Extension::*;
+use crate::gate::Gate;
+
+const HINTS: Gate = Gate::extension(&[GL_EXT_expect_assume]);
+const CLOCK: Gate = Gate::extension(&[GL_ARB_shader_clock]);
+const REAL_TIME: Gate = Gate::extension(&[GL_EXT_shader_realtime_clock]);
+const SPARSE: Gate = Gate::extension(&[GL_ARB_sparse_texture2, GL_ARB_sparse_texture_clamp]);
+
+const fn native(opcode: spirv::Op, effects: Effects) -> Op {
+    Op::Native { opcode: opcode as u16, effects }
+}
+
+rows! {
+    "assumeEXT" "Promises the driver that a condition holds." {
+        (BOOL) -> VOID where NONE, SCALAR if HINTS
+            => Lowering::Op(native(spirv::Op::AssumeTrueKHR, Effects::WRITES));
+    }
+    "expectEXT" "Gives the first value, and tells the driver that it is likely to be the second." {
+        (T, T) -> T where INTEGERS.and(BOOLS), VECTORS if HINTS
+            => Lowering::Op(native(spirv::Op::ExpectKHR, Effects::PURE));
+    }
+    "clockARB" "A counter that only compares within the subgroup." {
+        () -> UINT64 where NONE, SCALAR if CLOCK => Whole(subgroup_clock);
+    }
+    "clock2x32ARB" "`clockARB` as its low and high words." {
+        () -> (UINT.of_len(2)).highp() where NONE, SCALAR if CLOCK => Whole(subgroup_clock);
+    }
+    "clockRealtimeEXT" "A counter that compares across the whole device." {
+        () -> UINT64 where NONE, SCALAR if REAL_TIME => Whole(device_clock);
+    }
+    "clockRealtime2x32EXT" "`clockRealtimeEXT` as its low and high words." {
+        () -> (UINT.of_len(2)).highp() where NONE, SCALAR if REAL_TIME => Whole(device_clock);
+    }
+    "sparseTexelsResidentARB" "Whether a sparse access with this code found all its texels." {
+        (INT) -> BOOL where NONE, SCALAR if SPARSE => Lowering::Op(Op::ImageSparseTexelsResident);
+    }
+}
+
+family! {
+    ENTRIES;
+    "nonuniformEXT" "Marks an index or a resource that may differ between invocations."
+        if Gate::extension(&[GL_EXT_nonuniform_qualifier]) => Custom(non_uniform);
+    "debugPrintfEXT" "Prints values by a format string, through the validation layers."
+        if Gate::extension(&[GL_EXT_debug_printf]) => Custom(print);
+}
+
+fn subgroup_clock(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {
+    let scope = b.u32(Scope::Subgroup as u32);
+    b.emit(Op::ReadClockKHR, call.result, &[scope])
+}
+
+fn device_clock(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {
+    let scope = b.u32(Scope::Device as u32);
+    b.emit(Op::ReadClockKHR, call.result, &[scope])
+}
+
+fn non_uniform(site: &mut Site<'_, '_>) -> Option<ExprId> {
+    let ty = site.expect(Some(site.ty(0)).filter(|&ty| ty != Ty::VOID))?;
+    let lowering = Whole(|b, call| match call.args[0] {
+        constant if constant.as_constant().is_some() => constant,
+        value => b.with_flags(Flags::NON_UNIFORM, |b| b.apply(Op::Copy, &[value])),
+    });
+    let call = site.call(&[by_value(ty)], Outcome::new(lowering, ty))?;
+    // An image keeps its memory qualifiers.
+    if site.checker.opaque(ty).is_some() {
+        let qualifiers = site.checker.sema.traits(site.arguments[0]) - Traits::PLACE;
+        site.sema().tree.exprs[call].traits |= qualifiers;
+    }
+    Some(call)
+}
+
+fn print(site: &mut Site<'_, '_>) -> Option<ExprId> {
+    site.expect((site.ty(0) == Ty::STRING).then_some(()))?;
+    let types = site.checker.sema.types_of(site.arguments);
+    for (&argument, &ty) in site.arguments.iter().zip(&types) {
+        if ty == Ty::VOID || site.checker.opaque(ty).is_some() {
+            let message = format!("`{}` can't be printed", site.checker.sema.type_name(ty));
+            return site.refuse(argument, message);
+        }
+    }
+    let formals: Formals = types.into_iter().map(by_value).collect();
+    site.finish(&formals, site.arguments, Outcome::new(Whole(lower_print), Ty::VOID))
+}
+
+fn lower_print(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {
+    let set = ConstantKind::String(Symbol::new("NonSemantic.DebugPrintf"));
+    let instruction = Value::literal(spirv::NonsemanticDebugprintfOp::DebugPrintf as u32);
+    let mut args = Values::from_slice(&[b.module.constant(TypeId::VOID, set).into(), instruction]);
+    args.extend_from_slice(call.args);
+    b.emit(native(spirv::Op::ExtInst, Effects::WRITES), TypeId::VOID, &args)
+}
