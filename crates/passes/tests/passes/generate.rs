@@ -176,7 +176,12 @@ impl Writer<'_, '_> {
     }
 
     fn below(&mut self, limit: u32) -> Value {
-        let args = [self.value(TypeId::U32, 1), self.builder.u32(limit)];
+        let number = if self.one_in(3) {
+            self.builder.load(self.globals[0])
+        } else {
+            self.value(TypeId::U32, 1)
+        };
+        let args = [number, self.builder.u32(limit)];
         self.builder.apply(Op::Rem, &args)
     }
 
@@ -343,6 +348,9 @@ impl Writer<'_, '_> {
                 self.builder.close();
                 self.targets.truncate(outer);
                 self.receive(count);
+                if count > 0 && self.one_in(2) {
+                    self.output(self.numbers[self.numbers.len() - 1]);
+                }
             }
         }
     }

@@ -26,7 +26,7 @@ fn run(module: &mut Module, level: Level) -> Diagnostics {
 /// `WAVEC_SEEDS` sets how many programs are tried.
 #[test]
 fn random_programs_store_the_same_values_from_the_same_lanes() {
-    let seeds = std::env::var("WAVEC_SEEDS").map_or(200, |count| count.parse().unwrap());
+    let seeds = std::env::var("WAVEC_SEEDS").map_or(500, |count| count.parse().unwrap());
     let mut stores = 0;
     for seed in 0..seeds {
         let mut original = generate::generate(seed);
