@@ -1,13 +1,13 @@
 //! The call graph, and which calls SPIR-V can't express.
 
 use wavec_ir::spirv::StorageClass;
-use wavec_ir::{Flags, Function, FunctionId, Inlining, Module, Op, Type, TypeId, Value, ValueKind};
+use wavec_ir::{Flags, Function, FunctionId, Inlining, Module, Op, Type, TypeId, Value};
 use wavec_source::Id;
 
-use crate::Level;
 use crate::body::Body;
 use crate::facts::{Facts, is_aggregate};
 use crate::resources::needs_legalizing;
+use crate::{Level, offsets};
 
 pub(crate) struct Calls {
     /// The functions that the entry points reach, callees before their callers.
@@ -32,8 +32,9 @@ impl Calls {
                 && facts.points_to_resource(module, ty)
         };
         let any_static_resource = module.globals.values().any(|it| is_static_resource(it.ty));
-        // A static that holds a resource must become a local of the entry function.
-        let mut reaches_static = vec![false; count];
+        // A static that holds a resource must become a local of the entry function, and an
+        // offset may be a constant of any caller.
+        let mut needs_entry = vec![false; count];
         let mut seen = vec![false; count];
         let mut stack = Vec::new();
         for entry in &module.entry_points {
@@ -52,13 +53,14 @@ impl Calls {
                 stack.pop();
                 let function = &module.functions[id];
                 let mut args = function.insts.values().flat_map(|inst| function.args(inst));
-                reaches_static[id.index()] = any_static_resource
-                    && args.any(|arg| match arg.kind() {
-                        ValueKind::Global(global) => is_static_resource(module.globals[global].ty),
-                        ValueKind::Function(callee) => reaches_static[callee.index()],
-                        _ => false,
-                    });
-                calls.always_inlined[id.index()] = reaches_static[id.index()]
+                needs_entry[id.index()] = offsets::need_folding(function)
+                    || callees(function).any(|callee| needs_entry[callee.index()])
+                    || any_static_resource
+                        && args.any(|arg| {
+                            arg.as_global()
+                                .is_some_and(|it| is_static_resource(module.globals[it].ty))
+                        });
+                calls.always_inlined[id.index()] = needs_entry[id.index()]
                     || (function.inlining == Inlining::Allowed
                         && (level == Level::Full
                             || moves_resource_arguments(module, facts, function)))

@@ -7,6 +7,7 @@ mod facts;
 mod flow;
 mod inline;
 mod limits;
+mod offsets;
 mod resources;
 mod rewrite;
 mod statics;
@@ -58,7 +59,10 @@ impl Pipeline<'_> {
         let kept = self.inline_from_entry_points(calls)?;
         statics::localize(self.module, &self.facts, level, &kept);
         for id in kept {
-            if level == Level::Full || self.needs_legalizing(id) {
+            if level == Level::Full
+                || self.needs_legalizing(id)
+                || offsets::need_folding(&self.module.functions[id])
+            {
                 self.optimize(id, MAX_ROUNDS)?;
                 self.resolve_resources(id)?;
             }

@@ -18,6 +18,7 @@ use crate::body::{Body, NO_VALUE, carry_names, map_args};
 use crate::facts::Facts;
 use crate::flow::Flow;
 use crate::limits::{Budget, TooLarge};
+use crate::offsets;
 use control::Frame;
 use memory::Pointer;
 use output::Output;
@@ -86,6 +87,7 @@ impl Rewriter<'_> {
         let (at, inst) = (self.at, self.input.at(self.at));
         (self.output.loc, self.output.flags) = (inst.loc, inst.flags);
         map_args(&self.map, self.input.args(inst), args);
+        offsets::mark_constant(inst.op, args);
         self.map[at] = match inst.op {
             Op::Variable => self.declare(),
             Op::AccessChain => self.access(inst, args),

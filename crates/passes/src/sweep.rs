@@ -70,6 +70,9 @@ impl Liveness<'_> {
                 Op::Loop => flow.edges(flow.end(at)).next().is_none(),
                 Op::Exit | Op::Continue | Op::Fallthrough | Op::Unreachable => false,
                 Op::Repeat | Op::RepeatIf => false,
+                op if op.effects() == Effects::READS && op != Op::Variable => {
+                    inst.flags.contains(Flags::VOLATILE)
+                }
                 op => op.effects().intersects(Effects::WRITES | Effects::TERMINATES),
             };
             if is_root {
@@ -168,23 +171,11 @@ pub(crate) fn sweep(module: &mut Module, facts: &Facts, function: &Function) -> 
                 pointer.as_inst().is_some() || facts.holds_resource(module, inst.ty);
             continue;
         }
-        let old_args = function.args(inst);
-        map_args(&map, old_args, &mut args);
+        map_args(&map, function.args(inst), &mut args);
         if is_control {
-            let destinations = flow.destinations(function, at);
-            let mut kept = destinations.first().map_or(args.len(), |&(_, offset)| offset);
-            for (index, &(marker, offset)) in destinations.iter().enumerate() {
-                let end = destinations.get(index + 1).map_or(old_args.len(), |next| next.1);
-                for index in
-                    (offset..end).filter(|it| needs[marker + 1 + it - offset] != Need::Dead)
-                {
-                    args[kept] = args[index];
-                    kept += 1;
-                }
-            }
-            args.truncate(kept);
+            drop_dead_values(&mut args, &flow.destinations(function, at), &needs);
         }
-        map[at] = push(output, inst, &args);
+        map[at] = output.push(inst.op, inst.ty, &args, inst.flags, inst.loc).into();
         swept.has_structure |= matches!(inst.op, Op::End | Op::Variable);
     }
     carry_names(function, &map, &mut swept.function);
@@ -192,8 +183,14 @@ pub(crate) fn sweep(module: &mut Module, facts: &Facts, function: &Function) -> 
     swept
 }
 
-fn push(output: &mut Function, inst: &Inst, args: &[Value]) -> Value {
-    output.push(inst.op, inst.ty, args, inst.flags, inst.loc).into()
+/// Removes what a jump passes to dead `Param`s.
+fn drop_dead_values(args: &mut Vec<Value>, destinations: &[(usize, usize)], needs: &[Need]) {
+    let mut indices = 0..;
+    args.retain(|_| {
+        let index = indices.next().unwrap_or_default();
+        let destination = destinations.iter().rfind(|&&(_, offset)| offset <= index);
+        destination.is_none_or(|(marker, offset)| needs[marker + 1 + index - offset] != Need::Dead)
+    });
 }
 
 fn should_narrow(

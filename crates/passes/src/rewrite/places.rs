@@ -96,69 +96,7 @@ impl Places {
             stores: Vec::new(),
             moves_addresses: false,
         };
-        // The opener and end of each open loop, and the end of each open region.
-        let mut loops: Vec<(u32, u32)> = Vec::new();
-        let mut regions = vec![function.insts.len()];
-        for (at, inst) in function.insts.values().enumerate() {
-            let args = function.args(inst);
-            let place = args.first().and_then(|&first| this.pointer(function, first));
-            let is_plain = !inst.flags.contains(Flags::VOLATILE);
-            let mut accessed = 1;
-            match (inst.op, place) {
-                (Op::Variable, _) => {
-                    let ty = module.types.pointee(inst.ty).map_or(inst.ty, |(_, ty)| ty);
-                    let root = this.declare(at, ty, inst.flags);
-                    if let Type::Struct(_) = module.types[ty] {
-                        this.split_resources(module, facts, root);
-                    }
-                }
-                (Op::Param, _) => {
-                    let Some(marker) = flow.marker_of(at) else { continue };
-                    let root = this.declare(at, inst.ty, inst.flags);
-                    // Splitting takes instructions, and a case has no place for them.
-                    if !matches!(function.at(marker).op, Op::Case | Op::Default) {
-                        this.split_resources(module, facts, root);
-                    }
-                    let is_header = function.at(marker).op == Op::Loop;
-                    let last_read = if is_header { flow.end(marker) } else { at };
-                    this.variable_mut(root).last_read = last_read as u32;
-                }
-                (Op::AccessChain, Some(base)) => {
-                    this.note_use(base.node, at);
-                    this.places[at] = this.descend(module, facts, base, &args[1..]);
-                }
-                (Op::Load, Some(place)) if is_plain && args.len() == 1 => {
-                    this.note_read(place.node, at, &loops);
-                }
-                (Op::Store, Some(place)) if is_plain && args.len() == 2 => {
-                    this.note_store(place, args[1], at, regions[regions.len() - 1]);
-                }
-                (op, _) => {
-                    accessed = 0;
-                    if at == regions[regions.len() - 1] {
-                        regions.pop();
-                        loops.pop_if(|&mut (_, end)| end as usize == at);
-                        regions.extend((op != Op::End).then(|| flow.next_marker(at)));
-                    } else if op.opens_construct() {
-                        regions.push(flow.next_marker(at));
-                        loops.extend((op == Op::Loop).then(|| (at as u32, flow.end(at) as u32)));
-                    }
-                }
-            }
-            for &arg in args.iter().skip(accessed) {
-                if let Some(place) = this.pointer(function, arg) {
-                    this.nodes[place.node as usize].in_memory = true;
-                    this.moves_addresses |= match inst.op {
-                        Op::Store => arg == args[1],
-                        Op::Select | Op::Construct | Op::Insert | Op::Copy => true,
-                        op => op.effects().intersects(Effects::STRUCTURE | Effects::TERMINATES),
-                    };
-                    this.note_read(place.node, at, &loops);
-                    let variable = this.variable_mut(place.node);
-                    (variable.holds_constants, variable.only_store) = (false, None);
-                }
-            }
-        }
+        this.scan(module, facts, function, flow);
         for index in 0..this.nodes.len() {
             let parent = this.nodes.get(this.nodes[index].parent as usize);
             this.nodes[index].in_memory |= parent.is_some_and(|parent| parent.in_memory);
@@ -230,6 +168,83 @@ impl Places {
                 self.for_each_leaf(node, visit);
             }
         }
+    }
+
+    fn scan(&mut self, module: &Module, facts: &Facts, function: &Function, flow: &Flow) {
+        // The opener and end of each open loop, and the end of each open region.
+        let mut loops: Vec<(u32, u32)> = Vec::new();
+        let mut regions = vec![function.insts.len()];
+        for (at, inst) in function.insts.values().enumerate() {
+            let (args, region_end) = (function.args(inst), regions[regions.len() - 1]);
+            let place = args.first().and_then(|&first| self.pointer(function, first));
+            let is_plain = !inst.flags.contains(Flags::VOLATILE);
+            let mut accessed = 1;
+            match (inst.op, place) {
+                (Op::Variable, _) => {
+                    let ty = module.types.pointee(inst.ty).map_or(inst.ty, |(_, ty)| ty);
+                    let root = self.declare(at, ty, inst.flags);
+                    if let Type::Struct(_) = module.types[ty] {
+                        self.split_resources(module, facts, root);
+                    }
+                }
+                (Op::Param, _) => self.declare_param(module, facts, function, flow, at),
+                (Op::AccessChain, Some(base)) => {
+                    self.note_use(base.node, at);
+                    self.places[at] = self.descend(module, facts, base, &args[1..]);
+                }
+                (Op::Load, Some(place)) if is_plain && args.len() == 1 => {
+                    self.note_read(place.node, at, &loops);
+                }
+                (Op::Store, Some(place)) if is_plain && args.len() == 2 => {
+                    self.note_store(place, args[1], at, region_end);
+                }
+                _ => accessed = 0,
+            }
+            if at == region_end {
+                regions.pop();
+                loops.pop_if(|&mut (_, end)| end as usize == at);
+                regions.extend((inst.op != Op::End).then(|| flow.next_marker(at)));
+            } else if inst.op.opens_construct() {
+                regions.push(flow.next_marker(at));
+                loops.extend((inst.op == Op::Loop).then(|| (at as u32, flow.end(at) as u32)));
+            }
+            for (index, &arg) in args.iter().enumerate().skip(accessed) {
+                if let Some(place) = self.pointer(function, arg) {
+                    self.note_read(place.node, at, &loops);
+                    self.note_address_use(place.node, inst.op, index);
+                }
+            }
+        }
+    }
+
+    fn declare_param(
+        &mut self,
+        module: &Module,
+        facts: &Facts,
+        function: &Function,
+        flow: &Flow,
+        at: usize,
+    ) {
+        let Some(marker) = flow.marker_of(at) else { return };
+        let (param, marker_op) = (function.at(at), function.at(marker).op);
+        let root = self.declare(at, param.ty, param.flags);
+        // Splitting takes instructions, and a case has no place for them.
+        if !matches!(marker_op, Op::Case | Op::Default) {
+            self.split_resources(module, facts, root);
+        }
+        let last_read = if marker_op == Op::Loop { flow.end(marker) } else { at };
+        self.variable_mut(root).last_read = last_read as u32;
+    }
+
+    fn note_address_use(&mut self, node: NodeId, op: Op, argument: usize) {
+        self.nodes[node as usize].in_memory = true;
+        self.moves_addresses |= match op {
+            Op::Store => argument == 1,
+            Op::Select | Op::Construct | Op::Insert | Op::Copy => true,
+            _ => op.effects().intersects(Effects::STRUCTURE | Effects::TERMINATES),
+        };
+        let variable = self.variable_mut(node);
+        (variable.holds_constants, variable.only_store) = (false, None);
     }
 
     fn variable_mut(&mut self, node: NodeId) -> &mut Variable {
