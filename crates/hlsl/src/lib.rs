@@ -1,8 +1,31 @@
 //! The HLSL front end: checks a parsed shader against the language's rules.
 
+mod call;
+mod checker;
+mod convert;
+mod declaration;
+mod deduce;
+mod entry;
+mod enumeration;
+mod expr;
+mod function;
+mod initializer;
+mod intrinsics;
+mod literal;
+mod lookup;
+mod modifiers;
+mod operator;
 mod options;
 mod predefined;
+mod record;
+mod resources;
+mod rows;
+mod template;
+mod types;
+mod variable;
+mod wave;
 
+pub use checker::check;
 pub use options::{
     Binding, BufferLayout, Denormals, MatrixOrder, Options, Profile, RegisterBinding,
     RegisterClass, Settings, ShaderModel, Shift, StageIoOrder, Version,

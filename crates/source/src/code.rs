@@ -61,6 +61,7 @@ codes! {
     InvalidStatement = "invalid-statement", "A jump or label is misplaced or repeated.";
     InvalidTemplate = "invalid-template", "A template's parameters or arguments are wrong.";
     StaticAssertion = "static-assertion", "A static assertion doesn't hold.";
+    MissingReturn = "missing-return", "A function can end without returning its result.";
     Truncation = "truncation", "A conversion silently drops components.";
 
     InvalidQualifier = "invalid-qualifier", "A qualifier is unknown or doesn't apply here.";

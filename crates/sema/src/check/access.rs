@@ -249,6 +249,10 @@ impl Sema<'_> {
         }
     }
 
+    pub fn is_writable(&self, place: ExprId) -> bool {
+        self.traits(place) & (Traits::PLACE | Traits::READ_ONLY) == Traits::PLACE
+    }
+
     /// Reports and returns false unless `target` can be written.
     pub fn require_writable(&mut self, target: ExprId) -> bool {
         let Expr { traits, ty, span, kind, .. } = self.tree.exprs[target];
@@ -256,7 +260,7 @@ impl Sema<'_> {
             return false;
         }
         let message = match kind {
-            _ if traits & (Traits::PLACE | Traits::READ_ONLY) == Traits::PLACE => return true,
+            _ if self.is_writable(target) => return true,
             ExprKind::Swizzle(base, _)
                 if !self.traits(base).contains(Traits::READ_ONLY)
                     && traits.contains(Traits::PLACE) =>

@@ -76,6 +76,11 @@ pub trait Rules<'a> {
     /// Declares names from a statement that didn't parse, so that their uses aren't reported.
     fn declare_unknown(&mut self, names: &[ast::Tok]);
 
+    /// Whether what a `for` declares belongs to the scope around the loop.
+    fn loop_variables_outlive(&self) -> bool {
+        false
+    }
+
     fn enter_scope(&mut self);
 
     fn leave_scope(&mut self);

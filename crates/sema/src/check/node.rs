@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use wavec_ir::{ConstId, Effects, Op, Scalar, TypeId};
-use wavec_source::{Code, Span};
+use wavec_source::{Code, Span, with_stack};
 
 use super::Sema;
 use crate::builtin::Lowering;
@@ -129,7 +129,25 @@ impl Sema<'_> {
         if self.ty(value) == ty {
             return value;
         }
-        self.derive(ExprKind::Convert(value), ty, &[value], self.span(value))
+        let Expr { kind, span, ty: from, .. } = self.tree.exprs[value];
+        // A choice between literals is made in the type of its use, not in 64 bits.
+        let literal = from.component().filter(|it| it.is_literal()).and(ty.component());
+        match (literal, kind) {
+            (Some(_), ExprKind::Conditional(condition, yes, no)) => {
+                let [yes, no] = [yes, no].map(|it| with_stack(|| self.retype(it, ty)));
+                self.conditional(condition, yes, no, span)
+            }
+            (Some(_), ExprKind::Op(Op::Select, operands)) => {
+                let [condition, yes, no] = [0, 1, 2].map(|index| self.tree[operands][index]);
+                let [yes, no] = [yes, no].map(|it| with_stack(|| self.retype(it, ty)));
+                self.op(Op::Select, ty, &[condition, yes, no], span)
+            }
+            (Some(component), ExprKind::Splat(scalar)) => {
+                let scalar = self.convert_components(scalar, component);
+                self.derive(ExprKind::Splat(scalar), ty, &[scalar], span)
+            }
+            _ => self.derive(ExprKind::Convert(value), ty, &[value], span),
+        }
     }
 
     /// A value of one component in every place of `shape`.

@@ -147,6 +147,10 @@ fn hinted_statement<'a, R: Rules<'a>>(rules: &mut R, id: ast::StmtId, hints: Fla
         ast::StmtKind::While { condition, body } => {
             scoped(rules, |rules| loop_statement(rules, Some(condition), None, body, hints))
         }
+        ast::StmtKind::For { init, condition, step, body } if rules.loop_variables_outlive() => {
+            statement(rules, init);
+            scoped(rules, |rules| loop_statement(rules, condition, step, body, hints))
+        }
         ast::StmtKind::For { init, condition, step, body } => scoped(rules, |rules| {
             statement(rules, init);
             loop_statement(rules, condition, step, body, hints)

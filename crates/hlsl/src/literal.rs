@@ -1,0 +1,95 @@
+//! The types of literals.
+
+use wavec_ir::{ConstantKind, TypeId};
+use wavec_sema::literal::{Number, parse, unquote};
+use wavec_sema::tree::ExprId;
+use wavec_sema::{Component, Ty};
+use wavec_source::{Code, Span, Symbol};
+use wavec_syntax::ast;
+
+use crate::Version;
+use crate::checker::Checker;
+
+impl Checker<'_> {
+    pub(crate) fn number(&mut self, text: &str, span: Span) -> ExprId {
+        use Component::*;
+        let (number, suffix) = match parse(text) {
+            Ok((Number::Float(_), suffix)) if suffix.starts_with("#INF") => {
+                (Number::Float(f64::INFINITY), &suffix[4..])
+            }
+            Ok(parsed) => parsed,
+            Err(reason) => {
+                return self.sema.error(
+                    Code::InvalidLiteral,
+                    span,
+                    format!("`{text}` is malformed: {reason}"),
+                );
+            }
+        };
+        // HLSL 202x gives up literal types for C's rules.
+        let has_literal_types = self.options.settings.version < Version::V202x;
+        let is =
+            |options: &[&str]| options.iter().any(|option| suffix.eq_ignore_ascii_case(option));
+        let component = match number {
+            Number::Float(_) if suffix.is_empty() => {
+                if has_literal_types {
+                    LiteralFloat
+                } else {
+                    F32
+                }
+            }
+            Number::Float(_) if is(&["f"]) => F32,
+            Number::Float(_) if is(&["h"]) => self.half(),
+            Number::Float(_) if is(&["l"]) => F64,
+            Number::Integer { value, is_decimal } if suffix.is_empty() => match value {
+                ..=0x7fff_ffff_ffff_ffff if has_literal_types => LiteralInt,
+                ..=0x7fff_ffff => I32,
+                0x8000_0000..=0xffff_ffff if !is_decimal => U32,
+                ..=0x7fff_ffff_ffff_ffff => I64,
+                _ => U64,
+            },
+            Number::Integer { value, .. } if is(&["u"]) => {
+                if value > u32::MAX.into() {
+                    U64
+                } else {
+                    U32
+                }
+            }
+            Number::Integer { value, .. } if is(&["l", "ll"]) => {
+                if value > i64::MAX as u64 {
+                    U64
+                } else {
+                    I64
+                }
+            }
+            Number::Integer { .. } if is(&["ul", "lu", "ull", "llu"]) => U64,
+            _ => {
+                return self.sema.error(
+                    Code::InvalidLiteral,
+                    span,
+                    format!("`{suffix}` is not a suffix of this number"),
+                );
+            }
+        };
+        match number {
+            Number::Integer { value, .. } => self.sema.integer(value, component, span),
+            Number::Float(value) => self.sema.number(value, component, span),
+        }
+    }
+
+    pub(crate) fn character(&mut self, text: &str, span: Span) -> ExprId {
+        match unquote(text).as_bytes() {
+            &[code] => self.sema.integer(code.into(), Component::LiteralInt, span),
+            _ => self.sema.error(Code::InvalidLiteral, span, "expected one ASCII character"),
+        }
+    }
+
+    pub(crate) fn joined_strings(&mut self, range: ast::Range) -> ExprId {
+        let ast = self.sema.ast;
+        let pieces = (range.first.0..=range.last.0).map(|index| ast.text(ast::Tok(index)));
+        let text: String = pieces.filter(|piece| piece.starts_with('"')).map(unquote).collect();
+        let constant =
+            self.sema.module.constant(TypeId::VOID, ConstantKind::String(Symbol::new(&text)));
+        self.sema.constant(constant, Ty::STRING, ast.span(range))
+    }
+}
