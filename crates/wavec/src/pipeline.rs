@@ -69,13 +69,15 @@ impl FrontEnd {
 
     fn check(
         &self,
-        _stream: &TokenStream,
-        _parsed: &Parsed,
+        stream: &TokenStream,
+        parsed: &Parsed,
         diagnostics: &mut Diagnostics,
     ) -> Option<Program> {
         let message = match self {
             FrontEnd::Glsl(_options) => "this build can't check GLSL",
-            FrontEnd::Hlsl(_options) => "this build can't check HLSL",
+            FrontEnd::Hlsl(options) => {
+                return Some(wavec_hlsl::check(stream, parsed, options, diagnostics));
+            }
         };
         diagnostics.error(Code::Unsupported, Span::NONE, message);
         None
