@@ -76,7 +76,10 @@ fn fetch() -> Result<PathBuf> {
     if tools.exists() {
         fs::remove_dir_all(&tools)?;
     }
-    ensure!(installer(&target, &tools).status()?.success(), "can't fetch the test tools");
+    ensure!(
+        installer(&target, &tools, &packages).status()?.success(),
+        "can't fetch the test tools"
+    );
 
     // The packages' other programs and libraries must not shadow the system's.
     expose(&tools, "bin/spirv-val", "path/spirv-val")?;
@@ -89,16 +92,25 @@ fn fetch() -> Result<PathBuf> {
 }
 
 /// Our own installer takes minutes to build, so micromamba goes first.
-fn installer(target: &Path, tools: &Path) -> Command {
+fn installer(target: &Path, tools: &Path, packages: &str) -> Command {
     if Command::new("micromamba").arg("--version").output().is_ok() {
         let mut create = Command::new("micromamba");
         create.args(["create", "--yes", "--quiet", "--prefix"]).arg(tools);
-        create.arg("--file").arg(crate::root().join(PACKAGES));
+        create.args(["--override-channels", "--channel", "conda-forge", "--no-deps"]);
+        create.args(packages.lines().filter(|line| !line.starts_with('#')).filter_map(match_spec));
         return create;
     }
     let mut fetch = cargo(&["run", "--locked", "--manifest-path", "xtask/fetch/Cargo.toml"]);
     fetch.arg("--target-dir").arg(target.join("fetch")).args(["--", PACKAGES]).arg(tools);
     fetch
+}
+
+/// `NAME=VERSION=BUILD` for the line `PLATFORM/NAME-VERSION-BUILD.conda#SHA256`.
+fn match_spec(line: &str) -> Option<String> {
+    let (file, _) = line.split_once('/')?.1.split_once(".conda#")?;
+    let (rest, build) = file.rsplit_once('-')?;
+    let (name, version) = rest.rsplit_once('-')?;
+    Some(format!("{name}={version}={build}"))
 }
 
 /// The file finds its libraries in `../lib`, so it works in any folder beside that one.
