@@ -44,6 +44,14 @@ pub(crate) fn common_component(left: Component, right: Component) -> Component {
     match (left_scalar.is_float(), right_scalar.is_float()) {
         _ if left == right => left,
         _ if left.is_literal() && right.is_literal() => Component::LiteralFloat,
+        // Unlike a true `half`, a wide one yields to any other type that has a width.
+        _ if [left, right].contains(&Component::WideHalf) && rank(left).min(rank(right)) > 0 => {
+            if wider == Component::F64 {
+                wider
+            } else {
+                Component::F32
+            }
+        }
         (true, true) => wider,
         (true, false) => default_component(left),
         (false, true) => default_component(right),

@@ -30,6 +30,8 @@ impl Checker<'_> {
         let has_literal_types = self.options.settings.version < Version::V202x;
         let is =
             |options: &[&str]| options.iter().any(|option| suffix.eq_ignore_ascii_case(option));
+        // Until then one `l` doesn't make an integer wider.
+        let is_wide = suffix.matches(['l', 'L']).count() > usize::from(has_literal_types);
         let component = match number {
             Number::Float(_) if suffix.is_empty() => {
                 if has_literal_types {
@@ -48,21 +50,15 @@ impl Checker<'_> {
                 ..=0x7fff_ffff_ffff_ffff => I64,
                 _ => U64,
             },
-            Number::Integer { value, .. } if is(&["u"]) => {
-                if value > u32::MAX.into() {
-                    U64
-                } else {
-                    U32
-                }
+            Number::Integer { value, .. } if is(&["u", "ul", "lu", "ull", "llu"]) => {
+                if is_wide || value > u32::MAX.into() { U64 } else { U32 }
             }
-            Number::Integer { value, .. } if is(&["l", "ll"]) => {
-                if value > i64::MAX as u64 {
-                    U64
-                } else {
-                    I64
-                }
-            }
-            Number::Integer { .. } if is(&["ul", "lu", "ull", "llu"]) => U64,
+            Number::Integer { value, is_decimal } if is(&["l", "ll"]) => match value {
+                ..=0x7fff_ffff if !is_wide => I32,
+                0x8000_0000..=0xffff_ffff if !is_wide && !is_decimal => U32,
+                ..=0x7fff_ffff_ffff_ffff => I64,
+                _ => U64,
+            },
             _ => {
                 return self.sema.error(
                     Code::InvalidLiteral,
