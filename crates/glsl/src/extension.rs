@@ -15,6 +15,13 @@ pub(crate) struct Description {
     pub(crate) implied: &'static [Extension],
 }
 
+impl Description {
+    /// Shaders test these macros to choose their code, so wavec defines none that glslang doesn't.
+    pub(crate) fn has_macro(&self) -> bool {
+        !matches!(self.extension, Extension::GL_KHR_vulkan_glsl)
+    }
+}
+
 macro_rules! extensions {
     ($($name:ident: $desktop:expr, $es:expr $(=> $($implied:ident),+)?;)*) => {
         #[allow(non_camel_case_types, reason = "they are named as in a shader")]
@@ -113,6 +120,7 @@ extensions! {
     GL_EXT_fragment_invocation_density: 140, 310;
     GL_EXT_fragment_shader_barycentric: 140, 310;
     GL_EXT_fragment_shading_rate: 140, 310;
+    GL_EXT_function_control_attributes: 140, 310;
     GL_EXT_geometry_point_size: NEVER, 310;
     GL_EXT_geometry_shader: NEVER, 310 => GL_EXT_shader_io_blocks;
     GL_EXT_gpu_shader5: NEVER, 310;

@@ -74,6 +74,10 @@ impl Gate {
         Gate { stages, ..self }
     }
 
+    pub(crate) const fn anywhere(self) -> Gate {
+        self.only(Stages::ALL)
+    }
+
     /// For computing with values of this type. The storage extensions don't open it.
     pub(crate) const fn arithmetic(component: Component) -> Gate {
         use Component::*;

@@ -45,11 +45,10 @@ impl FrontEnd {
     pub(crate) fn predefined_macro(
         &self,
         name: &str,
-        _version: Option<GlslVersion>,
+        version: Option<GlslVersion>,
     ) -> Option<&'static str> {
         match self {
-            // Becomes `wavec_glsl::predefined_macro(name, version, options)`.
-            FrontEnd::Glsl(_options) => None,
+            FrontEnd::Glsl(options) => wavec_glsl::predefined_macro(name, version, options),
             FrontEnd::Hlsl(options) => wavec_hlsl::predefined_macro(name, options),
         }
     }
@@ -72,15 +71,11 @@ impl FrontEnd {
         stream: &TokenStream,
         parsed: &Parsed,
         diagnostics: &mut Diagnostics,
-    ) -> Option<Program> {
-        let message = match self {
-            FrontEnd::Glsl(_options) => "this build can't check GLSL",
-            FrontEnd::Hlsl(options) => {
-                return Some(wavec_hlsl::check(stream, parsed, options, diagnostics));
-            }
-        };
-        diagnostics.error(Code::Unsupported, Span::NONE, message);
-        None
+    ) -> Program {
+        match self {
+            FrontEnd::Glsl(options) => wavec_glsl::check(stream, parsed, options, diagnostics),
+            FrontEnd::Hlsl(options) => wavec_hlsl::check(stream, parsed, options, diagnostics),
+        }
     }
 }
 
@@ -99,7 +94,7 @@ pub(crate) fn run(
         return Some(Artifact::Text(wavec_preprocess::print(stream)));
     }
 
-    let program = front_end.check(stream, &reading.parsed, diagnostics)?;
+    let program = front_end.check(stream, &reading.parsed, diagnostics);
     if diagnostics.has_errors() {
         return None;
     }

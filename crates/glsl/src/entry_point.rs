@@ -1,0 +1,202 @@
+//! What qualifiers say about the whole shader, and the entry point that is made of it.
+
+use rustc_hash::FxHashMap;
+use wavec_ir::spirv::{Capability, ExecutionMode as Mode};
+use wavec_ir::{ConstId, ConstantKind, ExecutionMode, Inlining, Operand, TypeId};
+use wavec_sema::tree::{EntryPoint, FunctionId, VariableId};
+use wavec_source::{Code, Span, Stage};
+
+use crate::extension::Extension::*;
+use crate::layout::{Id, Item, LINEAR_GROUPS, Layout, Places, QUAD_GROUPS};
+use crate::qualifier::{Qualifiers, Words};
+use crate::{Checker, directive};
+
+#[derive(Default)]
+pub(crate) struct EntryState {
+    pub(crate) main: Option<FunctionId>,
+    pub(crate) local_prototypes: Vec<FunctionId>,
+    /// What attributes have asked for.
+    pub(crate) inlining: FxHashMap<FunctionId, Inlining>,
+    /// From `layout(…) in;` and `layout(…) out;`.
+    pub(crate) settings: Layout,
+    /// Beside those that follow from the settings.
+    pub(crate) modes: Vec<ExecutionMode>,
+    pub(crate) kept: Vec<VariableId>,
+    pub(crate) ray_locations: FxHashMap<(bool, u32), Span>,
+    /// The storage qualifiers of things that a shader can have only one of.
+    claimed: Vec<(Words, Span)>,
+}
+
+impl Checker<'_> {
+    /// Qualifiers with no variable, such as `layout(local_size_x = 8) in;`.
+    pub(crate) fn default_qualifiers(&mut self, qualifiers: &Qualifiers, span: Span) {
+        let storage = qualifiers.words.storage();
+        let (place, what) = match storage {
+            Words::IN => (Places::ALL_INPUTS, "`in` alone"),
+            Words::OUT => (Places::ALL_OUTPUTS, "`out` alone"),
+            Words::UNIFORM | Words::BUFFER | Words::SHARED => (Places::ALL_BLOCKS, "all blocks"),
+            _ if qualifiers.words.is_empty() => (Places::SHADER, "the whole shader"),
+            _ => return self.report(Code::InvalidQualifier, span, "this declares nothing"),
+        };
+        self.allow_only(qualifiers, storage, what);
+        let layout = self.layout(qualifiers, place, what);
+        if let Some(defaults) = self.block_defaults.of(storage) {
+            defaults.0.retain(|earlier| layout.get(earlier.id).is_none());
+            return defaults.0.extend(layout.0);
+        }
+        self.output_defaults(&layout);
+        for &item in &layout.0 {
+            // Within one declaration, a later number replaces an earlier one.
+            let is_replaced =
+                matches!(item.id, Id::LocalSize(_) | Id::LocalSizeId(_) | Id::Count(_))
+                    && layout.get(item.id) != Some(item.value);
+            if !is_replaced && !matches!(item.id, Id::XfbBuffer | Id::XfbStride | Id::Stream) {
+                self.set(item);
+            }
+        }
+    }
+
+    pub(crate) fn set(&mut self, item: Item) {
+        match self.entry.settings.item(item.id) {
+            Some(earlier) if earlier.value == item.value => {}
+            Some(earlier) => {
+                let message = format!("`{}` contradicts an earlier qualifier", item.name);
+                self.sema
+                    .report(Code::InvalidQualifier, item.span, message)
+                    .label(earlier.span, "this one");
+            }
+            None => {
+                self.entry.settings.0.push(item);
+                self.size_all_arrayed(item.id, item.span);
+            }
+        }
+    }
+
+    /// Reports a second `what` of this storage.
+    pub(crate) fn claim_only(&mut self, storage: Words, span: Span, what: &str) {
+        match self.entry.claimed.iter().find(|(claimed, _)| *claimed == storage) {
+            Some(&(_, first)) => {
+                let message = format!("a shader can have only one {what}");
+                self.sema.report(Code::InvalidInterface, span, message).label(first, "the first");
+            }
+            None => self.entry.claimed.push((storage, span)),
+        }
+    }
+
+    /// `None` until some extent has been declared.
+    pub(crate) fn workgroup_size(&mut self) -> Option<[ConstId; 3]> {
+        let (settings, module) = (&self.entry.settings, &mut self.sema.module);
+        settings.0.iter().find(|it| matches!(it.id, Id::LocalSize(_) | Id::LocalSizeId(_)))?;
+        Some([0, 1, 2].map(|axis| {
+            let default = settings.get(Id::LocalSize(axis)).unwrap_or(1).into();
+            let kind = match settings.get(Id::LocalSizeId(axis)) {
+                Some(id) => ConstantKind::Specialization { id, default, name: None },
+                None => ConstantKind::Scalar(default),
+            };
+            module.constant(TypeId::U32, kind)
+        }))
+    }
+
+    /// `end` is the shader's last token.
+    pub(crate) fn finish(&mut self, end: Span) {
+        self.settle_implicit_sizes();
+        self.settle_locations();
+        self.finish_outputs();
+        let Some(function) = self.entry.main else {
+            if !self.sema.diagnostics.has_errors() {
+                self.report(Code::InvalidEntryPoint, end, "the shader has no `main`");
+            }
+            return;
+        };
+        let (stage, span) = (self.stage(), self.sema.tree.functions[function].span);
+        if !self.is_open(directive::stage_gate(stage)) {
+            self.require_feature(directive::stage_gate(stage), &format!("a {stage} shader"), span);
+        }
+        self.check_settings(span, end);
+        self.bind_automatically(function);
+        let entry = EntryPoint {
+            name: self.options.output_name,
+            stage,
+            function,
+            workgroup_size: self.workgroup_size(),
+            wave_size: None,
+            modes: self.execution_modes(),
+            kept: std::mem::take(&mut self.entry.kept),
+        };
+        self.sema.tree.entry_points.push(entry);
+    }
+
+    fn check_settings(&mut self, main: Span, end: Span) {
+        const VERTICES: Id = Id::Count(Mode::OutputVertices);
+        let output = (Id::OutputPrimitive, "an output primitive, such as `layout(points) out;`");
+        let input = (Id::InputPrimitive, "an input primitive, such as `layout(triangles) in;`");
+        let vertices = (VERTICES, "`layout(max_vertices = N) out;`");
+        let primitives =
+            (Id::Count(Mode::OutputPrimitivesEXT), "`layout(max_primitives = N) out;`");
+        let required: &[(Id, &str)] = match self.stage() {
+            Stage::TessControl => &[(VERTICES, "`layout(vertices = N) out;`")],
+            Stage::TessEvaluation => &[input],
+            Stage::Geometry => &[input, output, vertices],
+            Stage::Mesh => &[output, vertices, primitives],
+            _ => &[],
+        };
+        for &(id, what) in required {
+            if self.entry.settings.get(id).is_none() && !self.sema.diagnostics.has_errors() {
+                let message = format!("a {} shader needs {what}", self.stage());
+                self.report(Code::InvalidEntryPoint, main, message);
+            }
+        }
+        let settings = &self.entry.settings;
+        let [x, y, z] = [0, 1, 2].map(|axis| settings.get(Id::LocalSize(axis)).unwrap_or(1));
+        let is_specialized = (0..3).any(|axis| settings.get(Id::LocalSizeId(axis)).is_some());
+        let (span, problem) = match settings.item(Id::DerivativeGroup) {
+            Some(_) if is_specialized => return,
+            Some(item) if item.value == QUAD_GROUPS as u32 && (x | y) % 2 != 0 => {
+                (item.span, "quads need a workgroup of even width and height")
+            }
+            Some(item) if item.value == LINEAR_GROUPS as u32 && x * y * z % 4 != 0 => {
+                (item.span, "linear groups need a workgroup whose size is a multiple of 4")
+            }
+            None if self.has(GL_KHR_compute_shader_derivatives)
+                && self.stage().has_workgroups() =>
+            {
+                (end, "`GL_KHR_compute_shader_derivatives` needs a `derivative_group_…KHR` layout")
+            }
+            _ => return,
+        };
+        self.report(Code::InvalidEntryPoint, span, problem);
+    }
+
+    fn execution_modes(&mut self) -> Vec<ExecutionMode> {
+        let mut modes = std::mem::take(&mut self.entry.modes);
+        let settings = &self.entry.settings;
+        let count =
+            |mode, value| ExecutionMode { mode, operands: [Operand::Literal(value)].into() };
+        for item in &settings.0 {
+            match item.id {
+                Id::LocalSize(_) | Id::LocalSizeId(_) => {}
+                Id::PrimitiveCulling => {
+                    self.sema.module.capabilities.push(Capability::RayTraversalPrimitiveCullingKHR);
+                }
+                Id::Count(mode) => modes.push(count(mode, item.value)),
+                Id::Flag(mode) => modes.push(mode.into()),
+                _ => modes.extend(Mode::from_u32(item.value).map(ExecutionMode::from)),
+            }
+        }
+        let lacks = |id| settings.get(id).is_none();
+        match self.stage() {
+            Stage::Geometry if lacks(Id::Count(Mode::Invocations)) => {
+                modes.push(count(Mode::Invocations, 1));
+            }
+            Stage::TessEvaluation => {
+                modes.extend(lacks(Id::Spacing).then(|| Mode::SpacingEqual.into()));
+                modes.extend(lacks(Id::Winding).then(|| Mode::VertexOrderCcw.into()));
+            }
+            Stage::Fragment if !lacks(Id::Flag(Mode::PostDepthCoverage)) => {
+                modes.push(Mode::EarlyFragmentTests.into());
+            }
+            _ => {}
+        }
+        modes
+    }
+}

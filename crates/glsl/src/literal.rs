@@ -1,0 +1,87 @@
+//! Number and string literals.
+
+use wavec_ir::{ConstantKind, Scalar, TypeId};
+use wavec_sema::literal::{self, Number};
+use wavec_sema::tree::ExprId;
+use wavec_sema::{Component, Ty};
+use wavec_source::{Code, Span, Symbol};
+use wavec_syntax::ast;
+
+use crate::Checker;
+use crate::extension::Extension::*;
+use crate::gate::Gate;
+
+impl Checker<'_> {
+    pub(crate) fn number(&mut self, text: &str, span: Span) -> ExprId {
+        use Component::*;
+        let invalid = |this: &mut Self, reason: &str| {
+            this.sema.error(Code::InvalidLiteral, span, format!("`{text}` isn't valid: {reason}"))
+        };
+        let (number, suffix) = match literal::parse(text) {
+            Ok(_) if text.starts_with("0b") || text.starts_with("0B") => {
+                return invalid(self, "GLSL has no binary numbers");
+            }
+            Ok(parsed) => parsed,
+            Err(reason) => return invalid(self, reason),
+        };
+        let component = match (number, suffix) {
+            (Number::Float(_), "" | "f" | "F") => F32,
+            (Number::Float(_), "lf" | "LF") => F64,
+            (Number::Float(_), "hf" | "HF") => F16,
+            (Number::Integer { .. }, "") => I32,
+            (Number::Integer { .. }, "u" | "U") => U32,
+            (Number::Integer { .. }, "l" | "L") => I64,
+            (Number::Integer { .. }, "ul" | "UL" | "uL" | "Ul") => U64,
+            (Number::Integer { .. }, "s" | "S") => I16,
+            (Number::Integer { .. }, "us" | "US" | "uS" | "Us") => U16,
+            (Number::Integer { .. }, "f" | "F" | "lf" | "LF" | "hf" | "HF") => {
+                return invalid(self, "a float needs a point or an exponent");
+            }
+            _ => return invalid(self, "the suffix is unknown"),
+        };
+        let bits = component.scalar().bits();
+        if bits != 32 && !self.require(Gate::arithmetic(component), text, span) {
+            return self.sema.poison(span);
+        }
+        match number {
+            Number::Float(value) if component == F32 => {
+                let bits = (value as f32).to_bits().into();
+                let constant = self.sema.module.scalar_constant(Scalar::F32, bits);
+                self.sema.constant(constant, Ty::FLOAT, span)
+            }
+            Number::Float(value) => self.sema.number(value, component, span),
+            Number::Integer { value, .. } if bits < 64 && value >> bits != 0 => {
+                invalid(self, &format!("it doesn't fit in {bits} bits"))
+            }
+            Number::Integer { value, .. } => self.sema.integer(value, component, span),
+        }
+    }
+
+    pub(crate) fn string(&mut self, range: ast::Range) -> ExprId {
+        let span = self.span(range);
+        let gate = const { Gate::extension(&[GL_EXT_debug_printf, GL_EXT_spirv_intrinsics]) };
+        if !self.require_feature(gate, "a string", span) {
+            return self.sema.poison(span);
+        }
+        let mut text = String::new();
+        for tok in range.first.0..=range.last.0 {
+            let written = self.sema.ast.text(ast::Tok(tok));
+            if has_empty_hex_escape(written) {
+                return self.sema.error(
+                    Code::InvalidLiteral,
+                    span,
+                    "`\\x` needs hexadecimal digits",
+                );
+            }
+            text += &literal::unquote(written);
+        }
+        let kind = ConstantKind::String(Symbol::new(&text));
+        let constant = self.sema.module.constant(TypeId::VOID, kind);
+        self.sema.constant(constant, Ty::STRING, span)
+    }
+}
+
+fn has_empty_hex_escape(literal: &str) -> bool {
+    let mut escapes = literal.split("\\\\").flat_map(|piece| piece.split("\\x").skip(1));
+    escapes.any(|digits| !digits.starts_with(|first: char| first.is_ascii_hexdigit()))
+}

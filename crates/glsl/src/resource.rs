@@ -1,0 +1,218 @@
+//! Resources and their bindings.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use wavec_ir::Decoration;
+use wavec_ir::spirv::{self, ImageFormat, StorageClass};
+use wavec_sema::tree::{ExprId, ExprKind, FunctionId, Variable, VariableId};
+use wavec_sema::{Component, Ty};
+use wavec_source::{Code, Id as _, Span, Stage};
+
+use crate::block::Header;
+use crate::extension::Extension::*;
+use crate::gate::Gate;
+use crate::layout::{Id, Layout};
+use crate::opaque::{ImageClass, OpaqueType};
+use crate::qualifier::Words;
+use crate::{Checker, ResourceKind};
+
+#[derive(Default)]
+pub(crate) struct Resources {
+    /// Those that wait for an automatic binding, each with its set and its kind's base.
+    unbound: Vec<(VariableId, u32, u32)>,
+    taken: FxHashSet<(u32, u32)>,
+    /// The expressions of each function, and under `None` those of global initializers. They tell
+    /// which resources are used, so they are only kept for automatic bindings.
+    code: FxHashMap<Option<FunctionId>, Vec<Range<usize>>>,
+}
+
+impl Checker<'_> {
+    /// Checks and binds a `uniform` variable outside any block.
+    pub(crate) fn resource_variable(&mut self, id: VariableId, words: Words, layout: &Layout) {
+        let Variable { ty, span, .. } = self.sema.tree.variables[id];
+        let Some(opaque) = self.opaque(self.sema.tree.types.innermost(ty)) else {
+            if !ty.is_error() {
+                let message = match self.contains_handle(ty) {
+                    true => "in Vulkan, a resource can't be inside a struct",
+                    false => "in Vulkan, a uniform that isn't a resource must be in a block",
+                };
+                self.report(Code::InvalidType, span, message);
+            }
+            return;
+        };
+        let class = if let OpaqueType::Image(image) = opaque { Some(image.class) } else { None };
+        let format = self.image_format_of(layout, ty, span);
+        let mut descriptor = None;
+        if class == Some(ImageClass::Storage) {
+            self.check_storage_image(format, words, span);
+            self.image_formats.insert(id, format);
+            if !self.options.settings.no_storage_format {
+                descriptor = Some(self.descriptor_type(opaque, format));
+            }
+        }
+        let mut decorations = words.decorations();
+        match (layout.item(Id::InputAttachment), class == Some(ImageClass::Subpass)) {
+            (Some(index), true) => {
+                decorations
+                    .push(Decoration::number(spirv::Decoration::InputAttachmentIndex, index.value));
+            }
+            (Some(index), false) => {
+                let message = "only a subpass input has an `input_attachment_index`";
+                self.report(Code::InvalidQualifier, index.span, message);
+            }
+            (None, true) if self.stage() != Stage::Fragment => {
+                self.report(Code::WrongStage, span, "only fragment shaders have subpass inputs");
+            }
+            (None, true) => {
+                let message = "a subpass input needs an `input_attachment_index`";
+                self.report(Code::InvalidBinding, span, message);
+            }
+            (None, false) => {}
+        }
+        if let Some(global) = self.global_mut(id) {
+            global.class = StorageClass::UniformConstant;
+            (global.decorations, global.descriptor) = (decorations, descriptor);
+        }
+        let kind = match (opaque, class) {
+            (_, Some(ImageClass::Combined)) => ResourceKind::CombinedSampler,
+            (_, Some(ImageClass::Storage)) => ResourceKind::Image,
+            (_, Some(ImageClass::Texture | ImageClass::Subpass)) => ResourceKind::Texture,
+            (OpaqueType::AccelerationStructure, _) => ResourceKind::AccelerationStructure,
+            _ => ResourceKind::Sampler,
+        };
+        self.bind(id, kind, layout);
+    }
+
+    /// The format in a layout, after checking that it fits the image.
+    pub(crate) fn image_format_of(&mut self, layout: &Layout, ty: Ty, span: Span) -> ImageFormat {
+        let Some(item) = layout.item(Id::Format) else { return ImageFormat::Unknown };
+        let texel = match item.name.as_str().to_ascii_lowercase() {
+            name if name == "r64ui" => Component::U64,
+            name if name == "r64i" => Component::I64,
+            name if name.ends_with("ui") => Component::U32,
+            name if name.ends_with('i') => Component::I32,
+            _ => Component::F32,
+        };
+        let image = self.image_type(self.sema.tree.types.innermost(ty));
+        if !image.is_some_and(|image| image.class == ImageClass::Storage && image.texel == texel) {
+            let message =
+                format!("`{}` isn't a format of `{}`", item.name, self.sema.type_name(ty));
+            self.report(Code::InvalidQualifier, span, message);
+        }
+        ImageFormat::from_u32(item.value).unwrap_or(ImageFormat::Unknown)
+    }
+
+    fn check_storage_image(&mut self, format: ImageFormat, words: Words, span: Span) {
+        match format {
+            ImageFormat::Unknown if !words.contains(Words::WRITE_ONLY) => {
+                let gate = const { Gate::extension(&[GL_EXT_shader_image_load_formatted]) };
+                self.require_feature(
+                    gate,
+                    "an image that has no format and isn't `writeonly`",
+                    span,
+                );
+            }
+            ImageFormat::R32f | ImageFormat::R32i | ImageFormat::R32ui => {}
+            _ if self.is_es() && !words.intersects(Words::READ_ONLY | Words::WRITE_ONLY) => {
+                let message =
+                    "in GLSL ES, an image of this format must be `readonly` or `writeonly`";
+                self.report(Code::InvalidQualifier, span, message);
+            }
+            _ => {}
+        }
+    }
+
+    pub(crate) fn bound_block(&mut self, id: VariableId, class: StorageClass, layout: &Layout) {
+        let kind = match class {
+            StorageClass::Uniform => ResourceKind::UniformBuffer,
+            _ => ResourceKind::StorageBuffer,
+        };
+        self.bind(id, kind, layout);
+    }
+
+    /// Checks a block of push constants or a shader record.
+    pub(crate) fn unbound_block(&mut self, id: VariableId, header: &Header) {
+        let is_pushed = header.words.contains(Words::UNIFORM);
+        let what = if is_pushed { "`push_constant` block" } else { "`shaderRecordEXT` block" };
+        if let Some(item) = header.layout.item(Id::Binding).or(header.layout.item(Id::Set)) {
+            self.report(
+                Code::InvalidBinding,
+                item.span,
+                format!("a {what} has no `{}`", item.name),
+            );
+        }
+        if self.sema.tree.types.array(self.sema.tree.variables[id].ty).is_some() {
+            self.report(Code::InvalidType, header.span, format!("a {what} can't be an array"));
+        }
+        self.claim_only(header.words.storage(), header.span, what);
+    }
+
+    fn bind(&mut self, id: VariableId, kind: ResourceKind, layout: &Layout) {
+        let settings = &self.options.settings;
+        let set = layout.get(Id::Set).unwrap_or(settings.default_set);
+        let base = settings.binding_base(kind, set);
+        let span = self.sema.tree.variables[id].span;
+        self.decorate(id, Decoration::number(spirv::Decoration::DescriptorSet, set));
+        match layout.get(Id::Binding).map(|binding| binding.saturating_add(base)) {
+            Some(binding) => {
+                self.decorate(id, Decoration::number(spirv::Decoration::Binding, binding));
+                if settings.auto_bindings {
+                    self.resources.taken.insert((set, binding));
+                }
+            }
+            None if settings.auto_bindings => self.resources.unbound.push((id, set, base)),
+            None => {
+                let error =
+                    self.sema.report(Code::InvalidBinding, span, "this resource has no binding");
+                error.help("add `layout(binding = N)`, or ask for automatic bindings");
+            }
+        }
+    }
+
+    /// Notes that the expressions from `first` on belong to a function or to an initializer.
+    pub(crate) fn note_code(&mut self, function: Option<FunctionId>, first: usize) {
+        if self.options.settings.auto_bindings {
+            self.resources
+                .code
+                .entry(function)
+                .or_default()
+                .push(first..self.sema.tree.exprs.len());
+        }
+    }
+
+    /// As in glslang, resources that `main` never reaches take no binding from the others.
+    pub(crate) fn bind_automatically(&mut self, main: FunctionId) {
+        if self.resources.unbound.is_empty() {
+            return;
+        }
+        let used = self.used_variables(main);
+        let mut next_free = FxHashMap::default();
+        for (id, set, base) in std::mem::take(&mut self.resources.unbound) {
+            let mut binding = 0;
+            if used.contains(&id) {
+                let next = next_free.entry((set, base)).or_insert(base);
+                while !self.resources.taken.insert((set, *next)) {
+                    *next = next.wrapping_add(1);
+                }
+                binding = *next;
+            }
+            self.decorate(id, Decoration::number(spirv::Decoration::Binding, binding));
+        }
+    }
+
+    fn used_variables(&mut self, main: FunctionId) -> FxHashSet<VariableId> {
+        let mut used = FxHashSet::default();
+        let mut pending = vec![None, Some(main)];
+        while let Some(function) = pending.pop() {
+            for index in self.resources.code.remove(&function).into_iter().flatten().flatten() {
+                match self.sema.tree.exprs[ExprId::from_index(index)].kind {
+                    ExprKind::Variable(id) => drop(used.insert(self.whole_variable(id))),
+                    ExprKind::Call(callee, _) => pending.push(Some(callee)),
+                    _ => {}
+                }
+            }
+        }
+        used
+    }
+}
