@@ -65,7 +65,8 @@ family! {
     "rayQueryConfirmIntersectionEXT" "Commits the candidate triangle."
         if QUERY => of_query(Ty::VOID, RayQueryConfirmIntersectionKHR);
     "rayQueryGenerateIntersectionEXT" "Commits a hit at a distance for the candidate box."
-        if QUERY => Ray(&[Query, DISTANCE], Ty::VOID, Lowering::Op(RayQueryGenerateIntersectionKHR));
+        if QUERY
+        => Ray(&[Query, DISTANCE], Ty::VOID, Lowering::Op(RayQueryGenerateIntersectionKHR));
     "rayQueryGetRayTMinEXT" "The least distance that the query accepts."
         if QUERY => of_query(Ty::FLOAT, RayQueryGetRayTMinKHR);
     "rayQueryGetRayFlagsEXT" "The flags that the query was started with."

@@ -39,7 +39,7 @@ rows! {
 
 family! {
     ENTRIES;
-    "EmitMeshTasksEXT" "Ends the task shader, and starts a grid of mesh workgroups with its payload."
+    "EmitMeshTasksEXT" "Ends the task shader, and starts mesh workgroups with its payload."
         if TASK => Custom(emit_mesh_tasks);
 }
 
@@ -48,8 +48,9 @@ fn emit_mesh_tasks(site: &mut Site<'_, '_>) -> Option<ExprId> {
     site.fit(&formals)?;
     let (mut arguments, span) = (Arguments::from_slice(site.arguments), site.span);
     let sema = site.sema();
-    let payload = sema.tree.variables.iter().find(|(_, variable)| {
-        matches!(&variable.storage, Storage::Global(it) if it.class == StorageClass::TaskPayloadWorkgroupEXT)
+    let payload = sema.tree.variables.iter().find(|(_, variable)| match &variable.storage {
+        Storage::Global(global) => global.class == StorageClass::TaskPayloadWorkgroupEXT,
+        _ => false,
     });
     if let Some((id, variable)) = payload {
         formals.push(by_reference(variable.ty));
