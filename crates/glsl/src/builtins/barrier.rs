@@ -105,6 +105,7 @@ pub(super) fn scope(site: &mut Site<'_, '_>, argument: &mut ExprId) -> Option<()
         Some(None | Some(Scope::CrossDevice)) => {
             site.refuse(*argument, "this is not one of the `gl_Scope` constants".into())
         }
+        Some(Some(Scope::Workgroup)) => site.require(GROUPS, "with workgroup scope"),
         _ => Some(()),
     }
 }

@@ -9,7 +9,7 @@ use wavec_sema::check::Formals;
 use wavec_sema::lower::Call;
 use wavec_sema::tree::{ExprId, ExprKind};
 use wavec_sema::{Component, Ty};
-use wavec_source::Stage;
+use wavec_source::{Code, Stage};
 
 use super::site::{Arguments, Outcome, Site, by_reference, by_value};
 use super::{Form, family};
@@ -85,11 +85,19 @@ impl Form for Derivative {
     }
 }
 
-/// A workgroup that isn't arranged in quads gets zeros. SPIR-V only derives 32-bit floats.
-fn derive(b: &mut Builder<'_>, call: &Call<'_>, op: Op) -> Value {
-    let Some((scalar, _)) = call.result.shape().filter(|_| call.has_derivatives()) else {
-        return b.zero(call.result);
-    };
+/// Runs while lowering, since the layout may come after the call.
+pub(super) fn require_quad_layout(call: &mut Call<'_>) {
+    if !call.has_derivatives() {
+        let message = format!("`{}` needs the workgroup to be arranged in quads", call.name);
+        let error = call.diagnostics.error(Code::WrongStage, call.span, message);
+        error.help("add `layout(derivative_group_quadsKHR) in;` or `derivative_group_linearKHR`");
+    }
+}
+
+/// SPIR-V only derives 32-bit floats.
+fn derive(b: &mut Builder<'_>, call: &mut Call<'_>, op: Op) -> Value {
+    require_quad_layout(call);
+    let scalar = call.result.shape().map_or(Scalar::F32, |(scalar, _)| scalar);
     let single = b.convert(call.args[0], Scalar::F32);
     let derivative = b.apply(op, &[single]);
     b.convert(derivative, scalar)

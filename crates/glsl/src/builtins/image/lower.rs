@@ -5,6 +5,7 @@ use wavec_sema::builtin::Expander;
 use wavec_sema::lower::Call;
 use wavec_sema::lower::image::{Access, bare, describe, descriptor, dimensions};
 
+use super::super::fragment::require_quad_layout;
 use super::{Action, Role};
 
 pub(super) fn expander(action: Action) -> Expander {
@@ -42,9 +43,7 @@ pub(super) fn expander(action: Action) -> Expander {
         }
         Action::Levels => |b, call| query(b, call, Op::ImageQueryLevels),
         Action::LevelOfDetail => |b, call| {
-            if !call.has_derivatives() {
-                return b.zero(call.result);
-            }
+            require_quad_layout(call);
             let image = descriptor(b, call.args[0]);
             b.emit(Op::ImageQueryLod, call.result, &[image, call.args[1]])
         },
