@@ -150,6 +150,9 @@ impl<'a> Checker<'a> {
         let (explicit, arguments) = (explicit.as_deref(), self.expressions(arguments));
         let call = match (self.sema.kind(ty), entity) {
             (TyKind::Error, _) | (_, Some(Entity::Unknown)) => Some(self.sema.poison(span)),
+            _ if intrinsics::is_ray_query(self, ty) => {
+                intrinsics::call_query_method(self, object, name, &arguments, span)
+            }
             (TyKind::Opaque(_), _) => {
                 resources::call_method(self, object, name, explicit, &arguments, span)
             }
@@ -243,6 +246,7 @@ impl<'a> Checker<'a> {
         else {
             return self.sema.poison(span);
         };
+        self.settle_references(function, arguments);
         if self.sema.tree.functions[function].body.is_none() {
             self.templates.wanted.push(function);
         }

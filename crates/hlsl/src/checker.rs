@@ -14,7 +14,7 @@ use crate::function::{FunctionInfo, Overload, OverloadSetId};
 use crate::lookup::{Entity, Scope, ScopeId};
 use crate::record::StructInfo;
 use crate::template::Templates;
-use crate::{MatrixOrder, Options, Version, entry, resources, types};
+use crate::{MatrixOrder, Options, Version, entry, intrinsics, resources, types};
 
 /// Checks every declaration, and builds the entry points that `options` ask for.
 pub fn check(
@@ -32,12 +32,14 @@ pub fn check(
         scope: root,
         locals: Scopes::default(),
         this: None,
+        function: None,
         overloads: Arena::default(),
         functions: Arena::default(),
         structs: FxHashMap::default(),
         enum_scopes: Vec::new(),
         templates: Templates::default(),
         resources: resources::State::new(stream),
+        intrinsics: intrinsics::State::default(),
         matrix_order: options.settings.matrix_order,
         directives: &stream.directives,
     };
@@ -61,6 +63,8 @@ pub(crate) struct Checker<'a> {
     /// The names inside the current function, which hide those of `scope`.
     pub(crate) locals: Scopes<Entity>,
     pub(crate) this: Option<VariableId>,
+    /// The one whose body is being checked.
+    pub(crate) function: Option<FunctionId>,
     pub(crate) overloads: Arena<OverloadSetId, Vec<Overload>>,
     /// Beside the tree's functions, as long as every one of those is made by this checker.
     pub(crate) functions: Arena<FunctionId, FunctionInfo<'a>>,
@@ -68,6 +72,7 @@ pub(crate) struct Checker<'a> {
     pub(crate) enum_scopes: Vec<ScopeId>,
     pub(crate) templates: Templates<'a>,
     pub(crate) resources: resources::State,
+    pub(crate) intrinsics: intrinsics::State,
     /// As the last `#pragma pack_matrix` left it.
     pub(crate) matrix_order: MatrixOrder,
     /// Those that haven't taken effect yet.

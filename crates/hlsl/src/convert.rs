@@ -94,12 +94,11 @@ fn shape_cost(from: Shape, to: Shape) -> Option<u64> {
 pub(crate) fn component_cost(from: Component, to: Component) -> u64 {
     let (source, target) = (from.scalar(), to.scalar());
     // Among conversions of one tier, the one nearest to the source, or else to 32 bits, is best.
-    let near = |rank_from: u32| {
-        u64::from(rank_from.abs_diff(rank(to)).min(16)) + u64::from(rank(to) < rank_from)
-    };
+    let near =
+        |rank_from: u32| u64::from(rank_from.abs_diff(rank(to))) + u64::from(rank(to) < rank_from);
     match () {
         () if from == to => 0,
-        () if to == Component::Bool => CHANGE_KIND + 32,
+        () if to == Component::Bool => CHANGE_KIND + 64,
         () if source.is_float() != target.is_float() => {
             CHANGE_KIND + near(32) + u64::from(target.is_unsigned())
         }

@@ -13,7 +13,7 @@ use crate::lookup::{Entity, ScopeId, Wanted};
 use crate::modifiers::Modifiers;
 use crate::template::TemplateId;
 use crate::types::Qualified;
-use crate::{operator, resources};
+use crate::{intrinsics, operator, resources};
 
 define_id! {
     pub(crate) struct OverloadSetId;
@@ -206,6 +206,7 @@ impl<'a> Checker<'a> {
         let is_shared = modifiers.intersects(Modifiers::MESH_OUTPUT | Modifiers::GROUPSHARED);
         match (modifiers.contains(Modifiers::IN), modifiers.contains(Modifiers::OUT)) {
             _ if is_shared || resources::passes_by_reference(self, parameter.ty) => Mode::Reference,
+            _ if intrinsics::is_ray_query(self, parameter.ty) => Mode::Reference,
             (true, true) => Mode::InOut,
             (false, true) => Mode::Out,
             (_, false) => Mode::In,
@@ -264,6 +265,7 @@ impl<'a> Checker<'a> {
     pub(crate) fn check_body(&mut self, id: FunctionId) {
         let Some((site, block)) = self.functions[id].body.take() else { return };
         let Function { name, span, result, .. } = self.sema.tree.functions[id];
+        let outer = self.function.replace(id);
         let checked = self.at(site, |this| {
             this.enter_scope();
             let has_this = this.functions[id].owner.is_some();
@@ -279,6 +281,7 @@ impl<'a> Checker<'a> {
             }
             function_body(this, block, result)
         });
+        self.function = outer;
         if !checked.returns_value && result != Ty::VOID && !result.is_error() {
             let message = format!("`{name}` never returns its `{}`", self.sema.type_name(result));
             self.sema.diagnostics.warning(Code::MissingReturn, span, message);

@@ -18,6 +18,7 @@ mod operator;
 mod options;
 mod predefined;
 mod record;
+mod reference;
 mod resources;
 mod rows;
 mod template;
@@ -26,6 +27,7 @@ mod variable;
 mod wave;
 
 pub use checker::check;
+pub use intrinsics::intrinsic_functions;
 pub use options::{
     Binding, BufferLayout, Denormals, MatrixOrder, Options, Profile, RegisterBinding,
     RegisterClass, Settings, ShaderModel, Shift, StageIoOrder, Version,

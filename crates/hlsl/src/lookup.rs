@@ -157,6 +157,7 @@ impl<'a> Checker<'a> {
     pub(crate) fn is_builtin_name(&self, name: Symbol) -> bool {
         self.numeric_type_named(name.as_str()).is_some()
             || resources::is_type_name(name.as_str())
+            || intrinsics::is_type_name(name.as_str())
             || intrinsics::exists(name.as_str())
     }
 

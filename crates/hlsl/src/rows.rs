@@ -13,10 +13,10 @@ use crate::convert::{common_component, common_shape, component_cost, default_com
 impl Checker<'_> {
     /// The row that fits best, and the value of its type variable. The earlier row wins a tie.
     /// Reports if none fits.
-    pub(crate) fn choose_builtin<'r, Gate>(
+    pub(crate) fn choose_builtin<'r, Gate: 'r>(
         &mut self,
         name: &str,
-        rows: &'r [Row<Gate>],
+        rows: impl IntoIterator<Item = &'r Row<Gate>>,
         arguments: &[ExprId],
         span: Span,
     ) -> Option<(&'r Row<Gate>, Numeric)> {
@@ -25,7 +25,7 @@ impl Checker<'_> {
             return None;
         }
         let instances =
-            rows.iter().filter(|row| row.parameters.len() == types.len()).filter_map(|row| {
+            rows.into_iter().filter(|row| row.parameters.len() == types.len()).filter_map(|row| {
                 let variable = self.deduce_variable(row, &types)?;
                 Some(((row, variable), row.formals(variable)))
             });

@@ -9,8 +9,8 @@ use wavec_syntax::ast;
 use crate::checker::Checker;
 use crate::lookup::{Entity, Resolved, Wanted};
 use crate::modifiers::Modifiers;
-use crate::resources;
 use crate::template::{TemplateArgument, TemplateArguments};
+use crate::{intrinsics, resources};
 
 /// A type with the words that stood beside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -227,7 +227,9 @@ impl<'a> Checker<'a> {
         match (plain, arguments) {
             (Some(ty), None) => Some(ty.into()),
             (Some(_), Some(_)) => Some(self.not_a_template(name, span)),
-            (None, _) => resources::named_type(self, name, arguments, span).map(Qualified::from),
+            (None, _) => resources::named_type(self, name, arguments, span)
+                .or_else(|| intrinsics::named_type(self, name, arguments, span))
+                .map(Qualified::from),
         }
     }
 

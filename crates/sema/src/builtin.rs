@@ -58,6 +58,32 @@ macro_rules! builtins {
     };
 }
 
+/// Like [`builtins!`], for functions that rows can't describe: each has a form of the language's.
+#[macro_export]
+macro_rules! entries {
+    (
+        $visibility:vis fn $lookup:ident, $all:ident: $form_type:ty;
+        $($name:literal $doc:literal => $form:expr;)*
+    ) => {
+        $visibility static $all: &[$crate::builtin::Entry<$form_type>] =
+            &[$($crate::builtin::Entry { name: $name, doc: $doc, form: $form },)*];
+
+        $visibility fn $lookup(name: &str) -> Option<&'static $crate::builtin::Entry<$form_type>> {
+            const NAMES: &[&str] = &[$($name),*];
+            static INDEX: $crate::builtin::NameIndex<{ (2 * NAMES.len()).next_power_of_two() }> =
+                $crate::builtin::NameIndex::new(NAMES);
+            INDEX.find(name, |index| $all[index].name).map(|index| &$all[index])
+        }
+    };
+}
+
+#[derive(Debug)]
+pub struct Entry<Form> {
+    pub name: &'static str,
+    pub doc: &'static str,
+    pub form: Form,
+}
+
 /// A hash table from names to their positions in a static list, filled at compile time.
 pub struct NameIndex<const SLOTS: usize>([u16; SLOTS]);
 

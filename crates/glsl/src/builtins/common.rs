@@ -7,7 +7,7 @@ use wavec_sema::builtin::Lowering::{Op, Whole};
 use wavec_sema::builtin::patterns::*;
 use wavec_sema::builtin::{Components, Pattern};
 use wavec_sema::lower::Call;
-use wavec_sema::lower::math::{pair, spread};
+use wavec_sema::lower::math::{split, spread};
 
 use super::rows;
 use crate::extension::Extension::*;
@@ -116,21 +116,6 @@ rows! {
         (T, INT_N) -> T.highp() where FLOATS, VECTORS if EXPONENTS => Op(Ldexp);
         (T, SHORT_N) -> T where HALVES, VECTORS if SHORT_EXPONENTS => Op(Ldexp);
     }
-}
-
-/// Gives the first result of `op` and stores the second.
-fn split(b: &mut Builder<'_>, call: &Call<'_>, op: wavec_ir::Op) -> Value {
-    let [value, destination] = call.args();
-    let stored = b.pointee(destination).1;
-    // An exponent always has 32 bits.
-    let computed =
-        if op == FrexpStruct { stored.with_scalar(wavec_ir::Scalar::I32) } else { stored };
-    let [first, mut second] = pair(b, op, &[value], computed);
-    if computed != stored {
-        second = b.emit(Convert, stored, &[second]);
-    }
-    b.store(destination, second);
-    first
 }
 
 fn pick(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {

@@ -1,14 +1,13 @@
 //! Hints to the driver, clocks and debug output.
 
 use wavec_ir::spirv::{self, Scope};
-use wavec_ir::{Builder, ConstantKind, Effects, Flags, Op, TypeId, Value, Values};
+use wavec_ir::{Builder, Effects, Op, Value};
 use wavec_sema::Ty;
 use wavec_sema::builtin::Lowering::{self, Whole};
 use wavec_sema::builtin::patterns::*;
 use wavec_sema::check::Formals;
-use wavec_sema::lower::Call;
+use wavec_sema::lower::{Call, tooling};
 use wavec_sema::tree::{ExprId, Traits};
-use wavec_source::Symbol;
 
 use super::site::{Outcome, Site, by_value};
 use super::{Custom, family, rows};
@@ -70,11 +69,7 @@ fn device_clock(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {
 
 fn non_uniform(site: &mut Site<'_, '_>) -> Option<ExprId> {
     let ty = site.expect(Some(site.ty(0)).filter(|&ty| ty != Ty::VOID))?;
-    let lowering = Whole(|b, call| match call.args[0] {
-        constant if constant.as_constant().is_some() => constant,
-        value => b.with_flags(Flags::NON_UNIFORM, |b| b.apply(Op::Copy, &[value])),
-    });
-    let call = site.call(&[by_value(ty)], Outcome::new(lowering, ty))?;
+    let call = site.call(&[by_value(ty)], Outcome::new(Whole(tooling::non_uniform), ty))?;
     // An image keeps its memory qualifiers.
     if site.checker.opaque(ty).is_some() {
         let qualifiers = site.checker.sema.traits(site.arguments[0]) - Traits::PLACE;
@@ -93,13 +88,5 @@ fn print(site: &mut Site<'_, '_>) -> Option<ExprId> {
         }
     }
     let formals: Formals = types.into_iter().map(by_value).collect();
-    site.finish(&formals, site.arguments, Outcome::new(Whole(lower_print), Ty::VOID))
-}
-
-fn lower_print(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {
-    let set = ConstantKind::String(Symbol::new("NonSemantic.DebugPrintf"));
-    let instruction = Value::literal(spirv::NonsemanticDebugprintfOp::DebugPrintf as u32);
-    let mut args = Values::from_slice(&[b.module.constant(TypeId::VOID, set).into(), instruction]);
-    args.extend_from_slice(call.args);
-    b.emit(native(spirv::Op::ExtInst, Effects::WRITES), TypeId::VOID, &args)
+    site.finish(&formals, site.arguments, Outcome::new(Whole(tooling::print), Ty::VOID))
 }

@@ -1,6 +1,6 @@
 //! Expansions of arithmetic built-ins that both languages have.
 
-use wavec_ir::{Builder, Op, TypeId, Value, Values};
+use wavec_ir::{Builder, Op, Scalar, TypeId, Value, Values};
 
 use super::Call;
 use super::image::pair_type;
@@ -32,4 +32,18 @@ pub fn dot(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {
 /// The argument's bits, as the type of the result.
 pub fn bitcast(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {
     b.bitcast(call.args[0], call.result)
+}
+
+/// Gives the first result of `op` and stores the second.
+pub fn split(b: &mut Builder<'_>, call: &Call<'_>, op: Op) -> Value {
+    let [value, destination] = call.args();
+    let stored = b.pointee(destination).1;
+    // An exponent always has 32 bits.
+    let computed = if op == Op::FrexpStruct { stored.with_scalar(Scalar::I32) } else { stored };
+    let [first, mut second] = pair(b, op, &[value], computed);
+    if computed != stored {
+        second = b.emit(Op::Convert, stored, &[second]);
+    }
+    b.store(destination, second);
+    first
 }

@@ -12,6 +12,7 @@ mod memory;
 mod place;
 mod precise;
 mod statement;
+pub mod tooling;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
