@@ -1,8 +1,8 @@
 //! Array lengths: those that a declaration leaves open, `length()`, and the rules for indices.
 
 use rustc_hash::FxHashMap;
-use wavec_ir::spirv::StorageClass;
-use wavec_ir::{ConstId, ConstantKind};
+use wavec_ir::spirv::{self, StorageClass};
+use wavec_ir::{ConstId, ConstantKind, Effects, Op, TypeId};
 use wavec_sema::check::MAX_ARRAY_LENGTH;
 use wavec_sema::tree::{ExprId, ExprKind, Storage, Traits, VariableId};
 use wavec_sema::{Component, RecordId, Shape, Ty, TyKind};
@@ -13,7 +13,7 @@ use crate::checker::Meaning;
 use crate::extension::Extension::*;
 use crate::gate::Gate;
 use crate::opaque::OpaqueType;
-use crate::qualifier::GPU_SHADER5;
+use crate::qualifier::{GPU_SHADER5, Words};
 
 /// What was declared as an array with no length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,6 +58,15 @@ impl Checker<'_> {
             return self.type_error(Code::InvalidType, span, "this array needs a length");
         }
         ty
+    }
+
+    /// A global array may leave out its outermost length; in ES, only if something else gives it.
+    pub(crate) fn require_lengths(&mut self, ty: Ty, words: Words, span: Span) -> Ty {
+        let is_given = self.arrayed_by(words).is_some()
+            || self.has(GL_EXT_nonuniform_qualifier)
+                && words.intersects(Words::UNIFORM | Words::BUFFER);
+        let may_be_open = self.is_global() && (!self.is_es() || is_given);
+        if may_be_open && !self.has_unsized_element(ty) { ty } else { self.require_sized(ty, span) }
     }
 
     /// Blocks and arrays of unknown length can only be accessed in parts.
@@ -274,11 +283,16 @@ impl Checker<'_> {
         }
     }
 
-    /// How many of a cooperative matrix's components one invocation holds.
+    /// How many of a cooperative matrix's components one invocation holds. The driver decides.
     fn matrix_length(&mut self, ty: Ty, span: Span) -> ExprId {
-        let opcode = wavec_ir::spirv::Op::CooperativeMatrixLengthKHR as u16;
-        let op = wavec_ir::Op::Native { opcode, effects: wavec_ir::Effects::READS };
-        let witness = self.sema.zero(ty, span);
-        self.sema.op(op, Ty::UINT, &[witness], span)
+        let opcode = spirv::Op::CooperativeMatrixLengthKHR as u16;
+        let ty = self.sema.ir_type(ty);
+        let matrix = self.sema.module.zero_constant(ty);
+        let kind = ConstantKind::Derived(
+            Op::Native { opcode, effects: Effects::PURE },
+            [matrix.into()].into(),
+        );
+        let length = self.sema.module.constant(TypeId::U32, kind);
+        self.sema.constant(length, Ty::UINT, span)
     }
 }

@@ -1,10 +1,10 @@
 //! Declares interface blocks, and lays out those that live in memory.
 
+use wavec_ir::BlockKind;
 use wavec_ir::spirv::StorageClass;
-use wavec_ir::{BlockKind, Decoration};
 use wavec_sema::layout::LayoutRules;
 use wavec_sema::tree::{Precision, Storage, Traits, Variable, VariableId};
-use wavec_sema::{Block, Field, Record, RecordId, Ty, TyKind};
+use wavec_sema::{Block, Field, Record, RecordId, Rules, Ty, TyKind};
 use wavec_source::{Code, Span, Stage, Symbol};
 use wavec_syntax::ast;
 
@@ -85,6 +85,7 @@ impl<'a> Checker<'a> {
             let words = qualifiers.words | header.words;
             field.traits = words.traits();
             field.decorations = words.decorations();
+            field.decorations.extend_from_slice(&layout.decorations);
             members.push(Member { field, words, layout });
         });
         if !is_whole {
@@ -148,12 +149,11 @@ impl<'a> Checker<'a> {
                 return None;
             }
         };
-        Some((more | storage, place, member_place))
+        Some((more | storage | Words::SPIRV_DECORATE, place, member_place))
     }
 
     /// Keeps the uses of a block that has been reported from being reported too.
     fn abandon_block(&mut self, source: &ast::Block) {
-        use wavec_sema::Rules;
         if let Some(instance) = &source.instance {
             return self.declare_unknown(&[instance.name]);
         }
@@ -364,11 +364,10 @@ impl<'a> Checker<'a> {
             (_, Some(_)) => StorageClass::ShaderRecordBufferKHR,
             _ => words.storage_class(),
         };
-        let decorations: Vec<Decoration> = (words & Words::MEMORY).decorations();
+        let mut decorations = (words & Words::MEMORY).decorations();
+        decorations.extend_from_slice(&layout.decorations);
         let mut variable = Variable::new(name, ty, span, Storage::global(class, decorations));
-        if self.has_unsized_element(ty) {
-            variable.ty = self.require_sized(ty, span);
-        }
+        variable.ty = self.require_lengths(ty, words, span);
         if words.contains(Words::UNIFORM) || class == StorageClass::ShaderRecordBufferKHR {
             variable.traits = Traits::READ_ONLY;
         }

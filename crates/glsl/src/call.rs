@@ -106,6 +106,9 @@ impl Checker<'_> {
         let Some(function) = self.sema.chosen(choice, name.as_str(), &types, span) else {
             return self.sema.poison(span);
         };
+        if let Some(&instruction) = self.instructions.get(&function) {
+            return self.call_instruction(function, instruction, arguments, span);
+        }
         for (index, &argument) in arguments.iter().enumerate() {
             self.check_argument(function, index, argument);
         }

@@ -16,6 +16,7 @@ use crate::entry_point::EntryState;
 use crate::extension::Extension::*;
 use crate::extension::Extensions;
 use crate::gate::{Gate, Stages};
+use crate::inline_spirv::Instruction;
 use crate::interface::Interface;
 use crate::opaque::OpaqueType;
 use crate::precision::DefaultPrecisions;
@@ -44,6 +45,7 @@ pub(crate) struct Checker<'a> {
     /// Each with its storage qualifier.
     pub(crate) block_names: FxHashSet<(Symbol, Words)>,
     pub(crate) constant_ids: FxHashMap<u32, Span>,
+    pub(crate) instructions: FxHashMap<FunctionId, Instruction>,
     pub(crate) interface: Interface,
     pub(crate) resources: Resources,
     pub(crate) entry: EntryState,
@@ -86,6 +88,7 @@ impl<'a> Checker<'a> {
             block_defaults: BlockDefaults::default(),
             block_names: FxHashSet::default(),
             constant_ids: FxHashMap::default(),
+            instructions: FxHashMap::default(),
             interface: Interface::default(),
             resources: Resources::default(),
             entry: EntryState::default(),

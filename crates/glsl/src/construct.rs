@@ -183,12 +183,31 @@ impl Checker<'_> {
                 }
                 let from = self.cooperative_matrix(first)?;
                 let fits = matrix == CooperativeMatrix { component: matrix.component, ..from };
-                fits.then(|| self.sema.derive(ExprKind::Convert(value), ty, &[value], span))?
+                let value = fits.then(|| self.prepare_conversion(value, from, matrix.component))?;
+                self.sema.derive(ExprKind::Convert(value), ty, &[value], span)
             }
             _ => return None,
         };
         self.sema.tree.exprs[made].traits -= Traits::CONSTANT;
         Some(made)
+    }
+
+    /// Makes the first step of a conversion for which SPIR-V has no single instruction.
+    fn prepare_conversion(
+        &mut self,
+        matrix: ExprId,
+        from: CooperativeMatrix,
+        to: Component,
+    ) -> ExprId {
+        let (source, target) = (from.component.scalar(), to.scalar());
+        let component = match (from.component, to) {
+            (Component::F16, Component::BF16) | (Component::BF16, Component::F16) => Component::F32,
+            _ if source.is_unsigned() && target.is_signed() => target.as_integer(false).into(),
+            _ => return matrix,
+        };
+        let between = OpaqueType::CooperativeMatrix(CooperativeMatrix { component, ..from });
+        let ty = self.opaque_type("coopmat".into(), between);
+        self.sema.retype(matrix, ty)
     }
 
     /// The value of an initializer for `ty`, whose type also has the lengths that `ty` leaves out.

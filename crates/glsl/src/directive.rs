@@ -27,10 +27,7 @@ pub fn predefined_macro(
         "GL_ES" => is_es,
         "GL_FRAGMENT_PRECISION_HIGH" => true,
         "GL_core_profile" => !is_es && version.is_some_and(|version| version.number >= 150),
-        _ => {
-            let extension = Extension::named(name)?.describe();
-            extension.has_macro() && NEVER != if is_es { extension.es } else { extension.desktop }
-        }
+        _ => Extension::named(name)?.describe().has_macro(is_es),
     };
     is_defined.then_some("1")
 }

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 use wavec_ir::spirv::{Capability, ExecutionMode as Mode};
-use wavec_ir::{ConstId, ConstantKind, ExecutionMode, Inlining, Operand, TypeId};
-use wavec_sema::tree::{EntryPoint, FunctionId, VariableId};
+use wavec_ir::{ConstId, ConstantKind, ExecutionMode, Inlining, Op, Operand, TypeId};
+use wavec_sema::Ty;
+use wavec_sema::tree::{EntryPoint, Function, FunctionId, VariableId};
 use wavec_source::{Code, Span, Stage};
 
 use crate::extension::Extension::*;
@@ -23,6 +24,8 @@ pub(crate) struct EntryState {
     pub(crate) modes: Vec<ExecutionMode>,
     pub(crate) kept: Vec<VariableId>,
     pub(crate) ray_locations: FxHashMap<(bool, u32), Span>,
+    /// The first call that needs a workgroup to be arranged in quads.
+    pub(crate) first_derivative: Option<Span>,
     /// The storage qualifiers of things that a shader can have only one of.
     claimed: Vec<(Words, Span)>,
 }
@@ -35,17 +38,19 @@ impl Checker<'_> {
             Words::IN => (Places::ALL_INPUTS, "`in` alone"),
             Words::OUT => (Places::ALL_OUTPUTS, "`out` alone"),
             Words::UNIFORM | Words::BUFFER | Words::SHARED => (Places::ALL_BLOCKS, "all blocks"),
-            _ if qualifiers.words.is_empty() => (Places::SHADER, "the whole shader"),
+            _ if Words::SPIRV_MODE.contains(qualifiers.words) => {
+                (Places::SHADER, "the whole shader")
+            }
             _ => return self.report(Code::InvalidQualifier, span, "this declares nothing"),
         };
-        self.allow_only(qualifiers, storage, what);
+        self.allow_only(qualifiers, storage | Words::SPIRV_MODE, what);
         let layout = self.layout(qualifiers, place, what);
         if let Some(defaults) = self.block_defaults.of(storage) {
-            defaults.0.retain(|earlier| layout.get(earlier.id).is_none());
-            return defaults.0.extend(layout.0);
+            defaults.items.retain(|earlier| layout.get(earlier.id).is_none());
+            return defaults.items.extend(layout.items);
         }
         self.output_defaults(&layout);
-        for &item in &layout.0 {
+        for &item in &layout.items {
             // Within one declaration, a later number replaces an earlier one.
             let is_replaced =
                 matches!(item.id, Id::LocalSize(_) | Id::LocalSizeId(_) | Id::Count(_))
@@ -66,7 +71,7 @@ impl Checker<'_> {
                     .label(earlier.span, "this one");
             }
             None => {
-                self.entry.settings.0.push(item);
+                self.entry.settings.items.push(item);
                 self.size_all_arrayed(item.id, item.span);
             }
         }
@@ -86,7 +91,7 @@ impl Checker<'_> {
     /// `None` until some extent has been declared.
     pub(crate) fn workgroup_size(&mut self) -> Option<[ConstId; 3]> {
         let (settings, module) = (&self.entry.settings, &mut self.sema.module);
-        settings.0.iter().find(|it| matches!(it.id, Id::LocalSize(_) | Id::LocalSizeId(_)))?;
+        settings.items.iter().find(|it| matches!(it.id, Id::LocalSize(_) | Id::LocalSizeId(_)))?;
         Some([0, 1, 2].map(|axis| {
             let default = settings.get(Id::LocalSize(axis)).unwrap_or(1).into();
             let kind = match settings.get(Id::LocalSizeId(axis)) {
@@ -112,8 +117,10 @@ impl Checker<'_> {
         if !self.is_open(directive::stage_gate(stage)) {
             self.require_feature(directive::stage_gate(stage), &format!("a {stage} shader"), span);
         }
-        self.check_settings(span, end);
+        self.check_settings(span);
         self.bind_automatically(function);
+        let is_inverted = self.options.settings.invert_y && stage == Stage::Vertex;
+        let function = if is_inverted { self.with_inverted_position(function) } else { function };
         let entry = EntryPoint {
             name: self.options.output_name,
             stage,
@@ -126,7 +133,25 @@ impl Checker<'_> {
         self.sema.tree.entry_points.push(entry);
     }
 
-    fn check_settings(&mut self, main: Span, end: Span) {
+    /// A function that calls `main` and then negates the position's `y`.
+    fn with_inverted_position(&mut self, main: FunctionId) -> FunctionId {
+        let Some(position) = self.used_built_in("gl_Position") else { return main };
+        let sema = &mut self.sema;
+        let Function { name, span, .. } = sema.tree.functions[main];
+        let start = sema.start_body();
+        let (call, position) = (sema.call(main, &[], span), sema.variable(position, span));
+        let y = sema.part(position, 1, span);
+        let negated = sema.op(Op::Neg, Ty::FLOAT, &[y], span);
+        for step in [call, sema.store(y, negated, span)] {
+            sema.push_expr(step);
+        }
+        let body = Some(sema.end_body(start));
+        sema.tree
+            .functions
+            .push(Function { body, ..Function::new(name, span, Vec::new(), Ty::VOID) })
+    }
+
+    fn check_settings(&mut self, main: Span) {
         const VERTICES: Id = Id::Count(Mode::OutputVertices);
         let output = (Id::OutputPrimitive, "an output primitive, such as `layout(points) out;`");
         let input = (Id::InputPrimitive, "an input primitive, such as `layout(triangles) in;`");
@@ -160,7 +185,10 @@ impl Checker<'_> {
             None if self.has(GL_KHR_compute_shader_derivatives)
                 && self.stage().has_workgroups() =>
             {
-                (end, "`GL_KHR_compute_shader_derivatives` needs a `derivative_group_…KHR` layout")
+                (
+                    self.entry.first_derivative.unwrap_or(main),
+                    "`GL_KHR_compute_shader_derivatives` needs a `derivative_group_…KHR` layout",
+                )
             }
             _ => return,
         };
@@ -172,7 +200,7 @@ impl Checker<'_> {
         let settings = &self.entry.settings;
         let count =
             |mode, value| ExecutionMode { mode, operands: [Operand::Literal(value)].into() };
-        for item in &settings.0 {
+        for item in &settings.items {
             match item.id {
                 Id::LocalSize(_) | Id::LocalSizeId(_) => {}
                 Id::PrimitiveCulling => {

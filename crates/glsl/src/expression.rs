@@ -103,7 +103,7 @@ impl Checker<'_> {
     /// The same, but no longer something that can be written.
     pub(crate) fn as_value(&mut self, expr: ExprId, span: Span) -> ExprId {
         let ty = self.sema.ty(expr);
-        if self.contains_handle(ty) || ty == Ty::STRING {
+        if self.contains_handle(ty) {
             let message = format!("a `{}` can't be an operand", self.sema.type_name(ty));
             return self.sema.error(Code::InvalidOperands, span, message);
         }
@@ -137,7 +137,7 @@ impl Checker<'_> {
             self.sema.report(Code::UndeclaredName, span, format!("`{name}` isn't declared"));
         let instead = match name.as_str() {
             "gl_VertexID" => Some("`gl_VertexIndex`"),
-            "gl_FragColor" | "gl_FragData" => Some("an `out` variable"),
+            "gl_InstanceID" => Some("`gl_InstanceIndex`"),
             _ => None,
         };
         if let Some(instead) = instead {

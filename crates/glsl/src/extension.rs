@@ -17,8 +17,37 @@ pub(crate) struct Description {
 
 impl Description {
     /// Shaders test these macros to choose their code, so wavec defines none that glslang doesn't.
-    pub(crate) fn has_macro(&self) -> bool {
-        !matches!(self.extension, Extension::GL_KHR_vulkan_glsl)
+    pub(crate) fn has_macro(&self, is_es: bool) -> bool {
+        use Extension::*;
+        match self.extension {
+            GL_ARB_arrays_of_arrays
+            | GL_ARB_cull_distance
+            | GL_ARB_shader_clock
+            | GL_ARB_shader_viewport_layer_array
+            | GL_ARB_shading_language_include
+            | GL_ARB_texture_query_levels
+            | GL_EXT_clip_cull_distance
+            | GL_EXT_expect_assume
+            | GL_EXT_nontemporal_keyword
+            | GL_EXT_texture_query_lod
+            | GL_EXT_texture_shadow_lod
+            | GL_KHR_memory_scope_semantics
+            | GL_KHR_shader_subgroup_rotate
+            | GL_KHR_vulkan_glsl => false,
+            GL_EXT_device_group
+            | GL_EXT_fragment_shading_rate
+            | GL_EXT_maximal_reconvergence
+            | GL_EXT_multiview
+            | GL_EXT_null_initializer
+            | GL_EXT_shader_integer_mix
+            | GL_EXT_shader_non_constant_global_initializers
+            | GL_EXT_subgroup_uniform_control_flow
+            | GL_EXT_terminate_invocation
+            | GL_EXT_texture_offset_non_const
+            | GL_GOOGLE_cpp_style_line_directive
+            | GL_GOOGLE_include_directive => true,
+            _ => (self.desktop == NEVER) == is_es,
+        }
     }
 }
 
@@ -108,7 +137,7 @@ extensions! {
     GL_EXT_blend_func_extended: NEVER, 310;
     GL_EXT_buffer_reference: 140, 310;
     GL_EXT_buffer_reference2: 140, 310 => GL_EXT_buffer_reference;
-    GL_EXT_buffer_reference_uvec2: 140, 310;
+    GL_EXT_buffer_reference_uvec2: 140, 310 => GL_EXT_buffer_reference;
     GL_EXT_clip_cull_distance: NEVER, 310;
     GL_EXT_conservative_depth: NEVER, 310;
     GL_EXT_control_flow_attributes: 140, 310;

@@ -19,7 +19,7 @@ impl<'a> Checker<'a> {
         let qualifiers = self.qualifiers(&source.result.qualifiers);
         self.allow_only(
             &qualifiers,
-            Words::PRECISE | Words::NON_UNIFORM | Words::CONST,
+            Words::PRECISE | Words::NON_UNIFORM | Words::CONST | Words::SPIRV_INSTRUCTION,
             "a result",
         );
         self.layout(&qualifiers, Places::empty(), "a result");
@@ -45,6 +45,9 @@ impl<'a> Checker<'a> {
         }
         let id = self.declare_function(function, source.body.is_some());
         self.function_attributes(attributes, id);
+        if qualifiers.words.contains(Words::SPIRV_INSTRUCTION) {
+            self.declare_instruction(id, source);
+        }
         if let Some(body) = source.body {
             self.define(id, body);
         }
@@ -55,7 +58,11 @@ impl<'a> Checker<'a> {
         let (name, span) = source.name.map_or_else(|| (Symbol::new(""), whole), |it| self.name(it));
         let qualifiers = self.qualifiers(&source.ty.qualifiers);
         let allowed = Words::CONST | Words::IN | Words::OUT | Words::PRECISE | Words::NON_UNIFORM;
-        self.allow_only(&qualifiers, allowed | Words::MEMORY, "a parameter");
+        self.allow_only(
+            &qualifiers,
+            allowed | Words::MEMORY | Words::SPIRV_REFERENCE | Words::SPIRV_LITERAL,
+            "a parameter",
+        );
         let layout = self.layout(&qualifiers, Places::PARAMETER, "a parameter");
         let ty = self.resolve_type(&source.ty);
         let ty = self.with_extents(ty, &source.extents, span);
@@ -69,6 +76,7 @@ impl<'a> Checker<'a> {
         let words = qualifiers.words;
         let mut traits = self.variable_traits(&qualifiers, ty);
         let mode = match (words.contains(Words::IN), words.contains(Words::OUT)) {
+            _ if words.contains(Words::SPIRV_REFERENCE) => Mode::Reference,
             _ if self.contains_opaque(ty, |it| it == OpaqueType::RayQuery) => Mode::Reference,
             (_, false) if self.contains_handle(ty) && self.opaque(ty).is_none() => Mode::Reference,
             (_, false) => Mode::In,

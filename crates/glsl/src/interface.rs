@@ -117,7 +117,12 @@ impl Checker<'_> {
         let has = |field: &Field, kind| Decoration::find(&field.decorations, kind).is_some();
         let in_member =
             |kind| block.is_some_and(|it| it.fields.iter().any(|field| has(field, kind)));
-        let is_built_in = in_member(spirv::Decoration::BuiltIn);
+        let is_built_in = in_member(spirv::Decoration::BuiltIn)
+            || Decoration::find(&layout.decorations, spirv::Decoration::BuiltIn).is_some();
+        let is_located = layout
+            .get(Id::Location)
+            .or(Decoration::find(&layout.decorations, spirv::Decoration::Location))
+            .is_some();
         let members_have_locations = in_member(spirv::Decoration::Location);
         let members_are_captured = in_member(spirv::Decoration::Offset);
         let is_block = block.is_some();
@@ -148,10 +153,7 @@ impl Checker<'_> {
             return;
         }
         self.interface.variables.push(id);
-        if layout.get(Id::Location).is_none()
-            && !members_have_locations
-            && !self.options.settings.auto_locations
-        {
+        if !is_located && !members_have_locations && !self.options.settings.auto_locations {
             let subject = if is_block { "this block".into() } else { format!("`{name}`") };
             let error = self.sema.report(
                 Code::InvalidInterface,
@@ -240,7 +242,7 @@ impl Checker<'_> {
                     self.report(Code::InvalidQualifier, item.span, message);
                 }
             }
-            layout.0.extend(header.layout.item(Id::XfbBuffer));
+            layout.items.extend(header.layout.item(Id::XfbBuffer));
             self.note_stride(layout);
             let alignment = self.captured_layout(field.ty).alignment;
             let following = next_offset.map(|offset| offset.next_multiple_of(alignment));

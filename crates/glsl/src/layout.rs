@@ -1,7 +1,8 @@
 //! The qualifiers inside `layout(…)`: one table of what each means and where it may stand.
 
 use smallvec::SmallVec;
-use wavec_ir::spirv::{ExecutionMode as Mode, ImageFormat};
+use wavec_ir::Decoration;
+use wavec_ir::spirv::{ExecutionMode as Mode, ImageFormat, StorageClass};
 use wavec_source::Stage::*;
 use wavec_source::{Code, Span, Stage, Symbol};
 use wavec_syntax::ast;
@@ -97,12 +98,18 @@ pub(crate) struct Item {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Layout(pub(crate) SmallVec<[Item; 3]>);
+pub(crate) struct Layout {
+    pub(crate) items: SmallVec<[Item; 3]>,
+    /// From `spirv_decorate` and its like.
+    pub(crate) decorations: Vec<Decoration>,
+    /// From `spirv_storage_class`.
+    pub(crate) class: Option<StorageClass>,
+}
 
 impl Layout {
     /// The last one counts.
     pub(crate) fn item(&self, id: Id) -> Option<Item> {
-        self.0.iter().rfind(|item| item.id == id).copied()
+        self.items.iter().rfind(|item| item.id == id).copied()
     }
 
     pub(crate) fn get(&self, id: Id) -> Option<u32> {
@@ -341,7 +348,9 @@ impl Checker<'_> {
         for qualifier in qualifiers.written.iter().filter(|it| !it.arguments.is_empty()) {
             if self.sema.ast.text(qualifier.word) == "layout" {
                 let items = qualifier.arguments.iter();
-                layout.0.extend(items.filter_map(|it| self.layout_item(it, place, what)));
+                layout.items.extend(items.filter_map(|it| self.layout_item(it, place, what)));
+            } else {
+                self.spirv_qualifier(qualifier, &mut layout);
             }
         }
         layout

@@ -14,6 +14,7 @@ mod expression;
 mod extension;
 mod function;
 mod gate;
+mod inline_spirv;
 mod interface;
 mod layout;
 mod literal;

@@ -24,17 +24,19 @@ impl Checker<'_> {
             Ok(parsed) => parsed,
             Err(reason) => return invalid(self, reason),
         };
-        let component = match (number, suffix) {
-            (Number::Float(_), "" | "f" | "F") => F32,
-            (Number::Float(_), "lf" | "LF") => F64,
-            (Number::Float(_), "hf" | "HF") => F16,
-            (Number::Integer { .. }, "") => I32,
-            (Number::Integer { .. }, "u" | "U") => U32,
-            (Number::Integer { .. }, "l" | "L") => I64,
-            (Number::Integer { .. }, "ul" | "UL" | "uL" | "Ul") => U64,
-            (Number::Integer { .. }, "s" | "S") => I16,
-            (Number::Integer { .. }, "us" | "US" | "uS" | "Us") => U16,
-            (Number::Integer { .. }, "f" | "F" | "lf" | "LF" | "hf" | "HF") => {
+        let is = |expected: &str| suffix.eq_ignore_ascii_case(expected);
+        let component = match number {
+            Number::Float(_) if is("") || is("f") => F32,
+            Number::Float(_) if is("lf") => F64,
+            Number::Float(_) if is("hf") => F16,
+            Number::Float(_) => return invalid(self, "the suffix is unknown"),
+            _ if is("") => I32,
+            _ if is("u") => U32,
+            _ if is("l") => I64,
+            _ if is("ul") => U64,
+            _ if is("s") => I16,
+            _ if is("us") => U16,
+            _ if is("f") || is("lf") || is("hf") => {
                 return invalid(self, "a float needs a point or an exponent");
             }
             _ => return invalid(self, "the suffix is unknown"),

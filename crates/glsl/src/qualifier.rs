@@ -10,6 +10,7 @@ use wavec_syntax::ast;
 use crate::Checker;
 use crate::extension::Extension::{self, *};
 use crate::gate::{Gate, Stages};
+use crate::inline_spirv::INLINE_SPIRV;
 use crate::opaque::ImageClass;
 
 bitflags::bitflags! {
@@ -28,7 +29,7 @@ bitflags::bitflags! {
         const CALLABLE_DATA = 1 << 9;
         const CALLABLE_DATA_IN = 1 << 10;
         const HIT_ATTRIBUTE = 1 << 11;
-        const STORAGE = (1 << 12) - 1;
+        const STORAGE = ((1 << 12) - 1) | Words::SPIRV_STORAGE.bits();
 
         const FLAT = 1 << 12;
         const SMOOTH = 1 << 13;
@@ -61,6 +62,13 @@ bitflags::bitflags! {
 
         const PRECISE = 1 << 33;
         const NON_UNIFORM = 1 << 34;
+
+        const SPIRV_STORAGE = 1 << 35;
+        const SPIRV_DECORATE = 1 << 36;
+        const SPIRV_MODE = 1 << 37;
+        const SPIRV_INSTRUCTION = 1 << 38;
+        const SPIRV_REFERENCE = 1 << 39;
+        const SPIRV_LITERAL = 1 << 40;
     }
 }
 
@@ -209,6 +217,14 @@ pub(crate) fn lookup(word: &str) -> Option<(Words, &'static Gate)> {
         "shadercallcoherent" => (Words::SHADER_CALL_COHERENT, &SHADER_CALL),
         "precise" => (Words::PRECISE, &PRECISE),
         "nonuniformEXT" => (Words::NON_UNIFORM, &NON_UNIFORM),
+        "spirv_storage_class" => (Words::SPIRV_STORAGE, &INLINE_SPIRV),
+        "spirv_decorate" | "spirv_decorate_id" | "spirv_decorate_string" => {
+            (Words::SPIRV_DECORATE, &INLINE_SPIRV)
+        }
+        "spirv_execution_mode" | "spirv_execution_mode_id" => (Words::SPIRV_MODE, &INLINE_SPIRV),
+        "spirv_instruction" => (Words::SPIRV_INSTRUCTION, &INLINE_SPIRV),
+        "spirv_by_reference" => (Words::SPIRV_REFERENCE, &INLINE_SPIRV),
+        "spirv_literal" => (Words::SPIRV_LITERAL, &INLINE_SPIRV),
         _ => return None,
     })
 }
@@ -246,6 +262,7 @@ impl<'a> Checker<'a> {
         let rivals = groups.into_iter().find(|group| group.intersects(words)).unwrap_or(words);
         let both = (earlier | words) & rivals;
         let is_parameter = both == Words::CONST | Words::IN || both == Words::IN | Words::OUT;
+        let earlier = earlier - (Words::SPIRV_DECORATE | Words::SPIRV_MODE);
         if earlier.intersects(words) || earlier.intersects(rivals) && !is_parameter {
             let message = format!("`{word}` conflicts with an earlier qualifier");
             self.report(Code::InvalidQualifier, span, message);
@@ -298,6 +315,7 @@ impl<'a> Checker<'a> {
             TyKind::Reference(_) => return (words - Words::MEMORY).traits(),
             _ if self.image_type(element).is_some_and(|it| it.class == ImageClass::Storage) => {}
             _ if words.contains(Words::SHARED) => {}
+            _ if self.is_descriptor(element) && words & Words::MEMORY == Words::NON_PRIVATE => {}
             _ => {
                 let what = format!("a `{}` here", self.sema.type_name(ty));
                 self.allow_only(qualifiers, !Words::MEMORY | Words::NON_TEMPORAL, &what);

@@ -2,9 +2,9 @@
 
 use wavec_ir::Op;
 use wavec_sema::layout::Packing;
-use wavec_sema::tree::{ExprId, Traits};
+use wavec_sema::tree::{ExprId, ExprKind, Traits};
 use wavec_sema::{Component, RecordId, Ty, TyKind};
-use wavec_source::{Code, Span};
+use wavec_source::{Code, Span, with_stack};
 use wavec_syntax::ast::BinaryOp;
 
 use crate::Checker;
@@ -33,21 +33,36 @@ impl Checker<'_> {
     ) -> Option<ExprId> {
         let from = self.sema.ty(value);
         let is_reference = |ty| matches!(self.sema.kind(ty), TyKind::Reference(_));
-        let (op, operand) = match (is_reference(from), is_reference(to)) {
-            (true, true) if from == to => return Some(self.as_value(value, span)),
-            (true, true) => (Op::Bitcast, value),
-            (true, false) if to == ADDRESS => (Op::ConvertPtrToU, value),
-            (false, true) if from == ADDRESS => (Op::ConvertUToPtr, value),
+        Some(match (is_reference(from), is_reference(to)) {
+            (true, true) if self.sema.traits(value).contains(Traits::CONSTANT) => {
+                let address = self.address_of(value, span);
+                self.sema.op(Op::ConvertUToPtr, to, &[address], span)
+            }
+            (true, true) if from == to => self.as_value(value, span),
+            (true, true) => self.sema.op(Op::Bitcast, to, &[value], span),
+            (true, false) if to == ADDRESS => self.address_of(value, span),
+            (false, true) if from == ADDRESS => self.sema.op(Op::ConvertUToPtr, to, &[value], span),
             (true, false) | (false, true) if [from, to].contains(&SPLIT_ADDRESS) => {
                 let gate = const { Gate::extension(&[GL_EXT_buffer_reference_uvec2]) };
                 self.require_feature(gate, "a reference as a `uvec2`", span);
-                (Op::Bitcast, value)
+                self.sema.op(Op::Bitcast, to, &[value], span)
             }
             _ => return None,
-        };
-        let converted = self.sema.op(op, to, &[operand], span);
-        self.sema.tree.exprs[converted].traits -= Traits::CONSTANT;
-        Some(converted)
+        })
+    }
+
+    /// SPIR-V has no constant pointers, so the address of a constant reference is found here.
+    fn address_of(&mut self, reference: ExprId, span: Span) -> ExprId {
+        match self.sema.tree.exprs[reference].kind {
+            ExprKind::Op(Op::ConvertUToPtr, operands) => {
+                self.as_value(self.sema.tree[operands][0], span)
+            }
+            ExprKind::Conditional(condition, yes, no) => {
+                let [yes, no] = [yes, no].map(|it| with_stack(|| self.address_of(it, span)));
+                self.sema.conditional(condition, yes, no, span)
+            }
+            _ => self.sema.op(Op::ConvertPtrToU, ADDRESS, &[reference], span),
+        }
     }
 
     /// `reference + n`, `n + reference`, `reference - n` or `reference - reference`.
@@ -74,7 +89,7 @@ impl Checker<'_> {
         };
         let operands = [left, right].map(|operand| {
             if self.sema.ty(operand) == ty {
-                return self.sema.op(Op::ConvertPtrToU, ADDRESS, &[operand], span);
+                return self.address_of(operand, span);
             }
             let count = self.sema.retype(operand, ADDRESS);
             let stride = self.sema.integer(stride, Component::U64, span);

@@ -72,7 +72,8 @@ impl Checker<'_> {
         }
         if let Some(global) = self.global_mut(id) {
             global.class = StorageClass::UniformConstant;
-            (global.decorations, global.descriptor) = (decorations, descriptor);
+            global.decorations.extend(decorations);
+            global.descriptor = descriptor;
         }
         let kind = match (opaque, class) {
             (_, Some(ImageClass::Combined)) => ResourceKind::CombinedSampler,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use wavec_ir::ConstId;
-use wavec_sema::{Component, Field, Record, Rules, Shape, Ty, TyKind};
+use wavec_sema::{Component, Field, Record, Rules, Ty, TyKind};
 use wavec_source::{Code, Span, Symbol, with_stack};
 use wavec_syntax::ast;
 
@@ -10,6 +10,7 @@ use crate::Checker;
 use crate::checker::Meaning;
 use crate::extension::Extension::*;
 use crate::gate::Gate;
+use crate::layout::Places;
 use crate::opaque::{CooperativeMatrix, OpaqueType};
 use crate::qualifier::{Qualifiers, Words};
 use crate::type_name::{self, BuiltInType};
@@ -26,9 +27,8 @@ impl<'a> Checker<'a> {
             }
             ast::TypeKind::Path(path) => self.parameterized_type(path),
             ast::TypeKind::Struct(record) => with_stack(|| self.struct_type(record)),
-            ast::TypeKind::Enum(_) | ast::TypeKind::Spirv(_) => {
-                self.type_error(Code::Syntax, span, "GLSL has no such type")
-            }
+            ast::TypeKind::Spirv(arguments) => self.spirv_type(arguments, span),
+            ast::TypeKind::Enum(_) => self.type_error(Code::Syntax, span, "GLSL has no such type"),
         };
         self.with_extents(element, &ty.extents, span)
     }
@@ -159,10 +159,15 @@ impl<'a> Checker<'a> {
         let mut fields = Vec::new();
         let is_whole =
             self.members(record.members.as_deref().unwrap_or(&[]), |this, words, field| {
-                this.allow_only(words, Words::PRECISE | Words::NON_UNIFORM, "a struct's member");
-                this.layout(words, crate::layout::Places::empty(), "a struct's member");
+                this.allow_only(
+                    words,
+                    Words::PRECISE | Words::NON_UNIFORM | Words::SPIRV_DECORATE,
+                    "a struct's member",
+                );
+                let decorations =
+                    this.layout(words, Places::empty(), "a struct's member").decorations;
                 let ty = this.require_sized(field.ty, field.span);
-                fields.push(Field { ty, ..field });
+                fields.push(Field { ty, decorations, ..field });
             });
         let record = Record { name: name.map(|(name, _)| name), span, fields, block: None };
         let ty = if is_whole { self.sema.tree.types.add_record(record).0 } else { Ty::ERROR };
@@ -252,9 +257,9 @@ impl<'a> Checker<'a> {
         for component in [F16, I16, U16, I8, U8] {
             let gate = Gate::arithmetic(component);
             if !self.is_open(gate) && self.contains_component(ty, |it| it == component) {
-                let scalar = self.sema.type_name(Ty::new(component, Shape::Scalar));
+                let scalar = self.type_text(Ty::scalar(component));
                 let what = format!("using `{scalar}` outside buffers and stage interfaces");
-                drop(scalar);
+
                 self.require_feature(gate, &what, span);
                 return;
             }

@@ -28,6 +28,7 @@ impl<'a> Checker<'a> {
         let qualifiers = self.qualifiers(&ty.qualifiers);
         let base = self.resolve_type(ty);
         let is_built_in = self.is_global()
+            && !qualifiers.words.contains(Words::SPIRV_DECORATE)
             && declarators
                 .first()
                 .is_some_and(|it| self.is_predeclared(self.sema.ast.symbol(it.name)));
@@ -64,6 +65,7 @@ impl<'a> Checker<'a> {
             Words::SHARED | Words::TASK_PAYLOAD | Words::HIT_ATTRIBUTE => {
                 (Words::PRECISE | Words::MEMORY, Places::empty(), "this variable")
             }
+            Words::SPIRV_STORAGE => (Words::PRECISE, Places::RAY_DATA, "this variable"),
             storage
                 if storage.storage_class() == StorageClass::Private || storage == Words::BUFFER =>
             {
@@ -71,7 +73,7 @@ impl<'a> Checker<'a> {
             }
             _ => (Words::PRECISE, Places::RAY_DATA, "a ray's data"),
         };
-        (more | words.storage(), place, what)
+        (more | words.storage() | Words::SPIRV_DECORATE, place, what)
     }
 
     fn variable(
@@ -161,15 +163,7 @@ impl<'a> Checker<'a> {
             let message = format!("a `{}` {rule}", self.sema.type_name(ty));
             return self.type_error(Code::InvalidType, span, message);
         }
-        // ES leaves a length open only where a stage or the host gives it.
-        let may_be_open = self.is_global()
-            && (!self.is_es() || self.arrayed_by(words).is_some() || storage == Words::UNIFORM);
-        match self.sema.tree.types.array(ty) {
-            Some((element, None)) if may_be_open => {
-                if self.require_sized(element, span).is_error() { Ty::ERROR } else { ty }
-            }
-            _ => self.require_sized(ty, span),
-        }
+        self.require_lengths(ty, words, span)
     }
 
     /// `None` if a `const` variable is merely read-only, or has been reported.
@@ -231,9 +225,9 @@ impl<'a> Checker<'a> {
         value: Option<ExprId>,
     ) {
         let words = declaration.qualifiers.words;
-        let class = words.storage_class();
-        let global =
-            Global { class, decorations: Vec::new(), initializer: value, descriptor: None };
+        let class = declaration.layout.class.unwrap_or(words.storage_class());
+        let decorations = declaration.layout.decorations.clone();
+        let global = Global { class, decorations, initializer: value, descriptor: None };
         self.sema.tree.variables[id].storage = Storage::Global(Box::new(global));
         if let Some(value) = value {
             self.sema.require_readable(value);
@@ -243,11 +237,11 @@ impl<'a> Checker<'a> {
                 self.require_feature(gate, "a global initializer that isn't constant", expr.span);
             }
         }
-        match class {
-            StorageClass::Input | StorageClass::Output => {
+        match words.storage() {
+            Words::IN | Words::OUT => {
                 self.interface_variable(id, words, &declaration.layout);
             }
-            StorageClass::Uniform => self.resource_variable(id, words, &declaration.layout),
+            Words::UNIFORM => self.resource_variable(id, words, &declaration.layout),
             _ => self.stage_data(id, words, &declaration.layout),
         }
         self.note_implicit_size(id);

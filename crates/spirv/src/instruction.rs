@@ -185,6 +185,11 @@ impl Emitter<'_> {
             Op::BitFieldExtract | Op::BitFieldInsert => self.bit_field(op, args),
             Op::AtomicAdd | Op::AtomicMin | Op::AtomicMax => self.atomic_arithmetic(op, ty, args),
             Op::Wave(op) => self.wave(op, ty, args),
+            // The IR has no types as arguments, so it gives a value of the type.
+            Op::Native { opcode, .. } if opcode == Opcode::CooperativeMatrixLengthKHR as u16 => {
+                let types: Words = args.iter().map(|matrix| self.type_id(matrix.ty)).collect();
+                self.op(Opcode::CooperativeMatrixLengthKHR, ty, &types)
+            }
             Op::Native { opcode, .. } => self.numbered(opcode, ty, args),
             _ => match (op.math_opcode(), op.direct_opcode()) {
                 (Some(opcode), _) => {

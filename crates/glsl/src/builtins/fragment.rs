@@ -67,6 +67,7 @@ pub(super) fn require_quads(site: &mut Site<'_, '_>, way: &str) -> Option<()> {
     if site.checker.stage() == Stage::Fragment {
         Some(())
     } else {
+        site.checker.entry.first_derivative.get_or_insert(site.span);
         site.require(IN_WORKGROUPS, way)
     }
 }

@@ -1,5 +1,6 @@
 //! The built-in constants.
 
+use wavec_ir::spirv::Capability;
 use wavec_sema::Component::{self, I32, U32};
 use wavec_sema::Ty;
 use wavec_sema::tree::ExprId;
@@ -62,6 +63,8 @@ static FAMILIES: &[Family] = &[
     Family { prefix: "CooperativeMatrixLayout", suffix: "", component: I32, gate: MATRICES, members: &[
         ("RowMajor", 0), ("ColumnMajor", 1),
     ] },
+    Family { prefix: "CooperativeMatrixLayout", suffix: "ARM", component: I32, gate: MATRICES,
+        members: &[("RowBlockedInterleaved", 4202), ("ColumnBlockedInterleaved", 4203)] },
     Family { prefix: "", suffix: "", component: I32, gate: Gate::ALWAYS, members: LIMITS },
 ];
 
@@ -121,6 +124,9 @@ impl Checker<'_> {
             Some((family, family.members.iter().find(|it| it.0 == member)?.1))
         })?;
         self.require(family.gate, name, span);
+        if family.suffix.ends_with("ARM") {
+            self.sema.module.capabilities.push(Capability::CooperativeMatrixLayoutsARM);
+        }
         Some(self.sema.integer(value as u64, family.component, span))
     }
 }

@@ -8,7 +8,7 @@ use wavec_ir::spirv::{self, BuiltIn, ExecutionMode as Mode, StorageClass};
 use wavec_ir::{Decoration, Op};
 use wavec_sema::tree::{ExprId, ExprKind, Precision, Storage, Traits, Variable, VariableId};
 use wavec_sema::{Component, Field, Shape, Ty, TyKind};
-use wavec_source::{Code, Span, Symbol};
+use wavec_source::{Code, Span, Stage, Symbol};
 use wavec_syntax::ast;
 
 use crate::Checker;
@@ -28,7 +28,7 @@ pub(crate) struct Predeclared {
 /// The most elements of a built-in array whose length the shader chooses.
 pub(crate) fn longest_array(name: Symbol) -> Option<u32> {
     match name.as_str() {
-        "gl_ClipDistance" | "gl_CullDistance" => Some(8),
+        "gl_ClipDistance" | "gl_CullDistance" | "gl_FragData" => Some(8),
         _ => None,
     }
 }
@@ -72,6 +72,7 @@ impl Checker<'_> {
         let untransposed = match name {
             "gl_ObjectToWorld3x4EXT" => "gl_ObjectToWorldEXT",
             "gl_WorldToObject3x4EXT" => "gl_WorldToObjectEXT",
+            "gl_FragColor" | "gl_FragData" => return Some(self.legacy_color(name, span)),
             "gl_WorkGroupSize" => return Some(self.workgroup_size_value(span)),
             _ if self.is_member_anywhere(name) => {
                 let message = format!("`{name}` isn't available in {} shaders", self.stage());
@@ -82,6 +83,30 @@ impl Checker<'_> {
         let matrix = self.predeclared_name(Symbol::new(untransposed), span)?;
         let ty = Ty::new(Component::F32, Shape::Matrix { count: 3, size: 4 });
         Some(self.sema.op(Op::Transpose, ty, &[matrix], span))
+    }
+
+    /// `gl_FragColor` or `gl_FragData`, which stand for outputs from location 0.
+    fn legacy_color(&mut self, name: &str, span: Span) -> ExprId {
+        if self.is_es() || self.version.number >= 420 || self.stage() != Stage::Fragment {
+            let message =
+                format!("`{name}` is only in desktop fragment shaders before version 420");
+            self.sema.report(Code::UndeclaredName, span, message).help("declare an `out` variable");
+            return self.sema.poison(span);
+        }
+        let color = Ty::vector(Component::F32, 4);
+        let ty = if name == "gl_FragData" { self.sema.array(color, None) } else { color };
+        let location = Decoration::number(spirv::Decoration::Location, 0);
+        let storage = Storage::global(StorageClass::Output, vec![location]);
+        let variable = Variable::new(Symbol::new(name), ty, span, storage);
+        let id = self.sema.tree.variables.push(Variable { precision: Precision::High, ..variable });
+        self.note_implicit_size(id);
+        self.interface.variables.push(id);
+        self.predeclared.variables.insert(Symbol::new(name), id);
+        self.sema.variable(id, span)
+    }
+
+    pub(crate) fn used_built_in(&self, name: &str) -> Option<VariableId> {
+        self.predeclared.variables.get(&Symbol::new(name)).copied()
     }
 
     fn workgroup_size_value(&mut self, span: Span) -> ExprId {
@@ -267,6 +292,8 @@ impl Checker<'_> {
                 self.report(Code::InvalidQualifier, item.span, "a built-in has no location");
             }
         }
+        members
+            .retain(|it| position(it).is_some_and(|index| self.is_open(block.members[index].gate)));
         // Stages match these blocks member by member, so transform feedback alone keeps the order.
         if header.layout.get(Id::XfbOffset).is_none() {
             members.sort_by_key(position);
@@ -331,7 +358,7 @@ impl Checker<'_> {
             .decorations()
             .into_iter()
             .for_each(|it| self.decorate(id, it));
-        for &item in &declaration.layout.0 {
+        for &item in &declaration.layout.items {
             let problem = match (item.id, name.as_str()) {
                 (Id::Flag(Mode::PixelCenterInteger), _) => "isn't available in Vulkan".into(),
                 (Id::Depth, "gl_FragDepth") | (Id::Flag(_), "gl_FragCoord")
