@@ -63,6 +63,12 @@ impl Emitter<'_> {
             Op::Dot if scalar.is_integer() || args[0].ty == ty => {
                 return self.sum_products(ty, args);
             }
+            // Vulkan leaves `OpSRem` undefined for negative operands, and drivers do differ.
+            Op::Rem if scalar.is_signed() => {
+                let quotient = self.binary(Op::Div, args[0], args[1]);
+                let multiple = self.binary(Op::Mul, quotient, args[1]);
+                return self.binary(Op::Sub, args[0], multiple);
+            }
             Op::Shl | Op::Shr => {
                 let amount = self.spread(args[1], ty);
                 return self.core_arithmetic(op, scalar, ty, &[args[0], amount]);
