@@ -164,6 +164,7 @@ impl<'a> Rules<'a> for Checker<'a> {
         value_before_target: false,
         loop_body_shares_scope: true,
         code_before_first_case: false,
+        labels_in_blocks: false,
         returns_void_values: false,
     };
 

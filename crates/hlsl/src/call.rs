@@ -255,8 +255,13 @@ impl<'a> Checker<'a> {
         all.extend_from_slice(
             &info.defaults[info.defaults.len() - (info.parameters.len() - arguments.len())..],
         );
-        let mut formals = self.sema.formals(function);
-        let Some(owner) = info.owner else {
+        let (owner, mut formals) = (info.owner, self.sema.formals(function));
+        for (formal, argument) in formals.iter().rev().zip(all.iter_mut().rev()) {
+            if formal.mode != Mode::In {
+                *argument = self.as_place(*argument);
+            }
+        }
+        let Some(owner) = owner else {
             let call = pass_arguments(self, &formals, &all, span, |sema, passed| {
                 sema.call(function, passed, span)
             });

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use wavec_ir::{Flags, Op};
 use wavec_sema::check::{Conventions, Ranking};
 use wavec_sema::tree::{ExprId, FunctionId, VariableId};
-use wavec_sema::{Component, Program, RecordId, Rules, Scopes, Sema, Shape, Ty};
+use wavec_sema::{Program, RecordId, Rules, Scopes, Sema, Ty};
 use wavec_source::{
     Arena, Code, Diagnostics, Directive, DirectiveKind, Span, TokenStream, with_stack,
 };
@@ -198,6 +198,7 @@ impl<'a> Rules<'a> for Checker<'a> {
         value_before_target: true,
         loop_body_shares_scope: false,
         code_before_first_case: true,
+        labels_in_blocks: true,
         returns_void_values: true,
     };
 
@@ -234,20 +235,9 @@ impl<'a> Rules<'a> for Checker<'a> {
     }
 
     fn selector(&mut self, value: ExprId) -> ExprId {
-        let value = self.decay(value);
-        let value = self.concrete(value);
-        let ty = self.sema.ty(value);
-        match ty.numeric() {
-            Some(it) if it.shape.component_count() == 1 && !it.component.scalar().is_float() => {
-                let component =
-                    if it.component == Component::Bool { Component::I32 } else { it.component };
-                self.convert(value, Ty::new(component, Shape::Scalar))
-            }
-            _ if ty.is_error() => value,
-            _ => {
-                let message = format!("expected an integer, found `{}`", self.sema.type_name(ty));
-                self.sema.error(Code::TypeMismatch, self.sema.span(value), message)
-            }
+        match self.sema.ty(value).component() {
+            Some(component) if component.scalar().is_float() => self.convert(value, Ty::INT),
+            _ => self.integer_value(value),
         }
     }
 

@@ -128,6 +128,25 @@ impl Checker<'_> {
         }
     }
 
+    /// A scalar integer from an integer, bool or enumerator.
+    pub(crate) fn integer_value(&mut self, value: ExprId) -> ExprId {
+        let value = self.decay(value);
+        let value = self.concrete(value);
+        let ty = self.sema.ty(value);
+        match ty.numeric() {
+            Some(it) if it.shape.component_count() == 1 && !it.component.scalar().is_float() => {
+                let component =
+                    if it.component == Component::Bool { Component::I32 } else { it.component };
+                self.convert_implicitly(value, Ty::new(component, Shape::Scalar))
+            }
+            _ if ty.is_error() => value,
+            _ => {
+                let message = format!("expected an integer, found `{}`", self.sema.type_name(ty));
+                self.sema.error(Code::TypeMismatch, self.sema.span(value), message)
+            }
+        }
+    }
+
     /// A literal in its default type, or in a wider one if it needs that.
     pub(crate) fn concrete(&mut self, value: ExprId) -> ExprId {
         let Some(literal) = self.sema.ty(value).component().filter(|it| it.is_literal()) else {

@@ -157,7 +157,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Those that are known and well formed. As in DXC, an unknown one is only a warning, unless
-    /// it is Vulkan's and so would change the module.
+    /// it is inline SPIR-V and so would change the module.
     pub(crate) fn attributes(&mut self, attributes: &'a [ast::Attribute]) -> Vec<Attribute> {
         attributes.iter().filter_map(|attribute| self.attribute(attribute)).collect()
     }
@@ -175,7 +175,9 @@ impl<'a> Checker<'a> {
             _ => false,
         });
         let Some(&(name, least, most)) = known else {
-            if namespace == Some("vk") {
+            if namespace == Some("vk")
+                && (written.starts_with("ext_") || written.starts_with("spv"))
+            {
                 self.sema.report(
                     Code::Unsupported,
                     span,

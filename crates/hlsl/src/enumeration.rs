@@ -35,7 +35,7 @@ impl<'a> Checker<'a> {
                 self.scope = inside;
                 let value = self.expression(value);
                 self.scope = outside;
-                let value = self.selector(value);
+                let value = self.integer_value(value);
                 let constant = self.sema.require_constant(value, "an enumerator");
                 next = constant.and_then(|it| self.sema.module.integer(it)).unwrap_or(next);
             }

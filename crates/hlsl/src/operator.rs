@@ -2,7 +2,7 @@
 
 use wavec_ir::Op;
 use wavec_sema::check::{assign, compound_assign, increment};
-use wavec_sema::tree::{ExprId, Traits};
+use wavec_sema::tree::{ExprId, ExprKind, Traits};
 use wavec_sema::{Component, Numeric, Rules, Shape, Ty};
 use wavec_source::{Code, Span, Symbol};
 use wavec_syntax::ast::{BinaryOp, Operator, UnaryOp};
@@ -73,7 +73,10 @@ impl Checker<'_> {
             UnaryOp::Plus => Operator::Binary(BinaryOp::Add),
             UnaryOp::Negate => Operator::Binary(BinaryOp::Subtract),
             UnaryOp::Not | UnaryOp::Complement => Operator::Unary(op),
-            _ => return increment(self, op, operand, span),
+            _ => {
+                let target = self.as_place(operand);
+                return increment(self, op, target, span);
+            }
         };
         if let Some(call) = self.overloaded(declared_as, operand, &[], span) {
             return call;
@@ -102,10 +105,28 @@ impl Checker<'_> {
         value: ExprId,
         span: Span,
     ) -> ExprId {
+        let target = self.as_place(target);
         match op {
             Some(op) => compound_assign(self, op, target, value, span),
             None => assign(self, target, value, span),
         }
+    }
+
+    /// As in C++, `a = b` and `++a` are also the place `a`.
+    pub(crate) fn as_place(&mut self, expr: ExprId) -> ExprId {
+        match self.sema.tree.exprs[self.sema.root(expr)].kind {
+            ExprKind::Assign(target, _)
+                if self.sema.ty(target) == self.sema.ty(expr) && self.can_revisit(target) =>
+            {
+                self.sema.sequence(&[expr], target, self.sema.span(expr))
+            }
+            _ => expr,
+        }
+    }
+
+    fn can_revisit(&self, place: ExprId) -> bool {
+        matches!(self.sema.tree.exprs[place].kind, ExprKind::OncePlace(_))
+            || !self.sema.traits(place).contains(Traits::EFFECTS)
     }
 
     pub(crate) fn binary_operator(
@@ -163,8 +184,14 @@ impl Checker<'_> {
                 return self.shift(op, left, right, Numeric { component, shape }, span);
             }
         };
-        let operands = [left, right].map(|operand| self.convert(operand, Ty::new(operands, shape)));
-        self.sema.op(op, Ty::new(result, shape), &operands, span)
+        let converted =
+            [left, right].map(|operand| self.convert(operand, Ty::new(operands, shape)));
+        let value = self.sema.op(op, Ty::new(result, shape), &converted, span);
+        // Two of one enumeration give that enumeration, so flags combine without a cast.
+        let ty = self.sema.ty(left);
+        let keeps_type =
+            ty == self.sema.ty(right) && ty.numeric().is_none() && result == first.component;
+        if keeps_type { self.sema.retype(value, ty) } else { value }
     }
 
     /// HLSL takes the amount modulo the width, where SPIR-V leaves a larger one undefined.

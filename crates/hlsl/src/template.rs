@@ -264,7 +264,7 @@ impl<'a> Checker<'a> {
                     ..ty
                 });
             }
-            Err(value) => self.selector(value),
+            Err(value) => self.integer_value(value),
         };
         let constant = self.sema.require_constant(value, "a template argument");
         match constant.map(|constant| self.sema.module.integer(constant)) {

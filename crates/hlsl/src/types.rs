@@ -295,7 +295,7 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn with_extent(&mut self, element: Ty, extent: ast::ExprId) -> Ty {
         let extent = self.expression(extent);
-        let extent = self.selector(extent);
+        let extent = self.integer_value(extent);
         match self.sema.array_length(extent) {
             Some(length) => self.sema.array(element, Some(length)),
             None => Ty::ERROR,

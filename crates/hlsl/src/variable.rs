@@ -82,9 +82,17 @@ impl<'a> Checker<'a> {
         let value = self.initial_value(&mut declaration, initializer, is_external);
         let id = match declaration.ty {
             Ty::ERROR => return self.define(name, Entity::Unknown, span),
-            Ty::STRING => self
-                .named_constant(&declaration, value)
-                .unwrap_or_else(|| self.new_variable(&declaration, Storage::Local)),
+            Ty::STRING => match self.named_constant(&declaration, value) {
+                Some(id) => id,
+                None => {
+                    self.sema.report(
+                        Code::NotConstant,
+                        span,
+                        "a string needs a literal as its value",
+                    );
+                    return self.define(name, Entity::Unknown, span);
+                }
+            },
             _ if is_external => resources::declare_global(self, declaration, value),
             _ => self.shader_variable(&declaration, value),
         };

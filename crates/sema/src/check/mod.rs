@@ -43,6 +43,8 @@ pub struct Conventions {
     pub loop_body_shares_scope: bool,
     /// A switch may have statements before its first label.
     pub code_before_first_case: bool,
+    /// A label may stand in a block inside its switch.
+    pub labels_in_blocks: bool,
     /// `return f();` is allowed where both functions return nothing.
     pub returns_void_values: bool,
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use wavec_ir::Flags;
 use wavec_source::{Code, Id, Span, with_stack};
-use wavec_syntax::ast;
+use wavec_syntax::{Unit, ast};
 
 use super::{Rules, Sema};
 use crate::Ty;
@@ -294,13 +294,9 @@ fn switch<'a, R: Rules<'a>>(
     let sema = rules.sema();
     let (ast, ty) = (sema.ast, sema.ty(selector));
     let could_break = std::mem::replace(&mut sema.body.can_break, true);
-    let is_label = |id: &ast::StmtId| {
-        matches!(ast.stmt(*id).kind, ast::StmtKind::Case(_) | ast::StmtKind::Default)
-    };
-    let items = match &ast.stmt(body).kind {
-        ast::StmtKind::Block(items) => items,
-        _ => std::slice::from_ref(&body),
-    };
+    let is_label = |id: &ast::StmtId| is_label(ast, *id);
+    let mut items = Vec::new();
+    push_switch_items(ast, body, R::CONVENTIONS.labels_in_blocks, &mut items);
     let (first_case, mut seen, mut hoisted) = (sema.start_body(), FxHashMap::default(), Vec::new());
     // Each group is some labels and the statements up to the next label.
     for group in items.chunk_by(|earlier, later| is_label(earlier) || !is_label(later)) {
@@ -333,6 +329,31 @@ fn switch<'a, R: Rules<'a>>(
     let cases = sema.end_body(first_case);
     hoisted.into_iter().for_each(|variable| sema.push_declaration(variable, None));
     StmtKind::Switch { selector, cases, hints }
+}
+
+fn is_label(ast: Unit<'_>, id: ast::StmtId) -> bool {
+    matches!(ast.stmt(id).kind, ast::StmtKind::Case(_) | ast::StmtKind::Default)
+}
+
+/// Lists the labels and statements of a switch's body. With `opens_blocks`, a block that holds a
+/// label gives its own in place of itself.
+fn push_switch_items(
+    ast: Unit<'_>,
+    id: ast::StmtId,
+    opens_blocks: bool,
+    items: &mut Vec<ast::StmtId>,
+) {
+    let ast::StmtKind::Block(inner) = &ast.stmt(id).kind else { return items.push(id) };
+    for &item in inner {
+        let start = items.len();
+        if opens_blocks {
+            with_stack(|| push_switch_items(ast, item, true, items));
+        }
+        if !items[start..].iter().any(|&id| is_label(ast, id)) {
+            items.truncate(start);
+            items.push(item);
+        }
+    }
 }
 
 /// A `case` label's value. `seen` has the labels so far, with `None` for `default`.

@@ -198,7 +198,11 @@ impl Classifier<'_> {
             USING if near(1) == ASSIGN => return self.declare(index, Meaning::Type),
             _ => false,
         };
-        if is_declarator && near(1) != SCOPE {
+        let is_owner = || {
+            near(1) == SCOPE
+                || near(1) == LESS && self.names.plain(name) == Some(Meaning::TypeTemplate)
+        };
+        if is_declarator && !is_owner() {
             let is_parameter = matches!(scope, Scope::Parens | Scope::TemplateParameters);
             let has_declarators = !is_parameter && near(1) != OPEN_PAREN;
             let item = &mut self.frame.item;
