@@ -144,6 +144,7 @@ extensions! {
     GL_EXT_control_flow_attributes2: 140, 310 => GL_EXT_control_flow_attributes;
     GL_EXT_debug_printf: 140, 310;
     GL_EXT_demote_to_helper_invocation: 140, 310;
+    GL_EXT_descriptor_heap: 140, 310;
     GL_EXT_device_group: 140, 310;
     GL_EXT_expect_assume: 140, 310;
     GL_EXT_fragment_invocation_density: 140, 310;
@@ -160,6 +161,7 @@ extensions! {
     GL_EXT_nontemporal_keyword: 140, 310;
     GL_EXT_nonuniform_qualifier: 140, 310;
     GL_EXT_null_initializer: 140, 310;
+    GL_EXT_opacity_micromap: 140, NEVER;
     GL_EXT_post_depth_coverage: 140, 310;
     GL_EXT_primitive_bounding_box: NEVER, 310;
     GL_EXT_ray_cull_mask: 140, NEVER;

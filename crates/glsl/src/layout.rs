@@ -53,6 +53,7 @@ pub(crate) enum Id {
     /// A [`Packing`].
     Packing,
     RowMajor,
+    DescriptorHeap,
     PushConstant,
     ShaderRecord,
     Reference,
@@ -194,6 +195,7 @@ const LOCATION: Gate =
 const ENHANCED: Gate = Gate::desktop(440).or(&[GL_ARB_enhanced_layouts]);
 const XFB: Gate = ENHANCED.only(Stages::of(&[Vertex, TessControl, TessEvaluation, Geometry]));
 const DUAL_SOURCE: Gate = Gate { es: u16::MAX, ..LOCATION }.or(&[GL_EXT_blend_func_extended]);
+const HEAP: Gate = Gate::extension(&[GL_EXT_descriptor_heap]);
 const SCALAR: Gate = Gate::extension(&[GL_EXT_scalar_block_layout]);
 const REFERENCES: Gate = Gate::extension(&[GL_EXT_buffer_reference]);
 const RECORD: Gate = Gate::extension(&[GL_EXT_ray_tracing]).only(Stages::RAY_TRACING);
@@ -226,6 +228,7 @@ static ROWS: &[Row] = &[
     word("std140", Id::Packing, Packing::Std140 as u32, PACKED, ALWAYS),
     word("std430", Id::Packing, Packing::Std430 as u32, PACKED, ALWAYS),
     word("scalar", Id::Packing, Packing::Scalar as u32, PACKED, SCALAR),
+    word("descriptor_heap", Id::DescriptorHeap, 1, BOUND, HEAP),
     word("push_constant", Id::PushConstant, 1, P::UNIFORM_BLOCK, ALWAYS),
     number("constant_id", Id::ConstantId, P::CONSTANT, ALWAYS),
     number("local_size_x", Id::LocalSize(0), P::ALL_INPUTS, WORKGROUPS),

@@ -136,7 +136,10 @@ impl Checker<'_> {
     pub(crate) fn unbound_block(&mut self, id: VariableId, header: &Header) {
         let is_pushed = header.words.contains(Words::UNIFORM);
         let what = if is_pushed { "`push_constant` block" } else { "`shaderRecordEXT` block" };
-        if let Some(item) = header.layout.item(Id::Binding).or(header.layout.item(Id::Set)) {
+        if let Some(item) = [Id::Binding, Id::Set, Id::DescriptorHeap]
+            .into_iter()
+            .find_map(|id| header.layout.item(id))
+        {
             self.report(
                 Code::InvalidBinding,
                 item.span,
@@ -149,7 +152,29 @@ impl Checker<'_> {
         self.claim_only(header.words.storage(), header.span, what);
     }
 
+    /// Makes an array of resources a view of the heap that holds their kind.
+    fn view_heap(&mut self, id: VariableId, kind: ResourceKind, layout: &Layout) {
+        let Variable { ty, span, .. } = self.sema.tree.variables[id];
+        let types = &self.sema.tree.types;
+        let is_flat = types.array(ty).is_some_and(|(element, _)| types.array(element).is_none());
+        let message = match kind {
+            _ if layout.item(Id::Binding).or(layout.item(Id::Set)).is_some() => {
+                "a view of a descriptor heap has no `binding` or `set`"
+            }
+            _ if !is_flat => "a view of a descriptor heap must be an array of one dimension",
+            ResourceKind::CombinedSampler => "a descriptor heap holds no combined samplers",
+            ResourceKind::Sampler => {
+                return self.decorate(id, Decoration::builtin(spirv::BuiltIn::SamplerHeapEXT));
+            }
+            _ => return self.decorate(id, Decoration::builtin(spirv::BuiltIn::ResourceHeapEXT)),
+        };
+        self.report(Code::InvalidBinding, span, message);
+    }
+
     fn bind(&mut self, id: VariableId, kind: ResourceKind, layout: &Layout) {
+        if layout.get(Id::DescriptorHeap).is_some() {
+            return self.view_heap(id, kind, layout);
+        }
         let settings = &self.options.settings;
         let set = layout.get(Id::Set).unwrap_or(settings.default_set);
         let base = settings.binding_base(kind, set);

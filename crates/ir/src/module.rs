@@ -40,6 +40,11 @@ impl Global {
     pub fn builtin(&self) -> Option<BuiltIn> {
         BuiltIn::from_u32(Decoration::find(&self.decorations, spirv::Decoration::BuiltIn)?)
     }
+
+    /// The descriptor heap that this array of resources is a view of, in place of a binding.
+    pub fn heap(&self) -> Option<BuiltIn> {
+        self.builtin().filter(|it| matches!(it, BuiltIn::ResourceHeapEXT | BuiltIn::SamplerHeapEXT))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -136,5 +136,6 @@ fn is_declared(module: &Module, function: &Function, mut value: Value) -> bool {
             _ => return false,
         }
     }
-    value.as_global().is_some()
+    // A pointer into a heap has no type that a parameter could have.
+    value.as_global().is_some_and(|global| module.globals[global].heap().is_none())
 }

@@ -11,6 +11,7 @@ use wavec_source::{Code, Diagnostics, Loc, SpirvVersion};
 use crate::Options;
 use crate::function::Functions;
 use crate::global::GlobalSlot;
+use crate::heap::Heaps;
 use crate::narrow::NarrowUse;
 use crate::requirements::Requirements;
 use crate::types::TypeTable;
@@ -29,6 +30,7 @@ pub(crate) struct Emitter<'a> {
     /// The id of each of the IR's constants, or 0 until it is used.
     pub(crate) constants: Vec<Word>,
     pub(crate) globals: Vec<GlobalSlot>,
+    pub(crate) heaps: Heaps,
     pub(crate) functions: Functions,
     pub(crate) narrow: NarrowUse,
     pub(crate) files: FxHashMap<&'a Path, Word>,
@@ -86,6 +88,7 @@ impl<'a> Emitter<'a> {
             types: TypeTable::new(module),
             constants: vec![0; module.constants.len()],
             globals: vec![GlobalSlot::default(); module.globals.len()],
+            heaps: Heaps::default(),
             functions: Functions::new(module),
             narrow: NarrowUse::default(),
             files: FxHashMap::default(),

@@ -25,10 +25,14 @@ impl Emitter<'_> {
         let (used, accessed) = self.functions.reach(entry.function);
 
         let mut operands = with_string(&[model as Word, function], entry.name.as_str());
+        let first = operands.len();
         for (global, loc) in used.into_iter().chain(entry.kept.iter().map(|&it| (it, entry_loc))) {
             self.out.loc = loc;
             if self.globals[global.index()].listed_by.replace(index) != Some(index) {
-                operands.extend(self.add_to_interface(global, entry.stage));
+                let id = self.add_to_interface(global, entry.stage);
+                // The views of a heap share one variable.
+                let is_view = self.module.globals[global].heap().is_some();
+                operands.extend(id.filter(|id| !is_view || !operands[first..].contains(id)));
             }
         }
         self.out.loc = entry_loc;

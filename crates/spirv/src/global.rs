@@ -44,6 +44,14 @@ impl Emitter<'_> {
             self.out.loc = variable.loc;
         }
         let (class, held) = self.held_by(variable);
+        if let Some(heap) = variable.heap() {
+            let (id, marks) = (self.heap_variable(heap), self.marks_of(&variable.decorations));
+            let slot = &mut self.globals[global.index()];
+            (slot.id, slot.marks) = (id, marks);
+            self.store_narrow_types(class, held);
+            self.out.loc = user;
+            return;
+        }
         let ty = self.type_id(variable.ty);
         let mut operands = Words::from_slice(&[self.storage_class(class) as Word]);
         operands.extend(variable.initializer.map(|constant| self.constant_id(constant)));

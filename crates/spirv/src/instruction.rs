@@ -46,7 +46,14 @@ impl Body<'_, '_> {
         let result = match op {
             Op::AccessChain => {
                 marks = self.follow_chain(values, first_marks, flags);
-                self.emitter.op_with(Opcode::AccessChain, ty, &[], &args)
+                match self.heap_view(values[0]) {
+                    Some(view) => self.emitter.heap_chain(view, ty, &args),
+                    None => self.emitter.op_with(Opcode::AccessChain, ty, &[], &args),
+                }
+            }
+            Op::ImageTexelPointer if self.is_in_heap(values[0]) => {
+                marks = first_marks;
+                self.emitter.heap_texel_pointer(ty, &args)
             }
             Op::Load | Op::Store => {
                 if self.emitter.is_opaque(ty) {
@@ -112,6 +119,11 @@ impl Body<'_, '_> {
     fn special_argument(&mut self, op: Op, position: usize, value: Value) -> Option<Typed> {
         match op {
             Op::Store if position == 1 => self.emitter.narrowed_constant(value.as_constant()?),
+            // It takes a type, for which a constant of the type stands.
+            Op::Native { opcode, .. } if opcode == Opcode::CooperativeMatrixLengthKHR as u16 => {
+                let ty = self.emitter.module.type_of(self.function, value);
+                Some(Typed { id: self.emitter.type_id(ty), ty: TypeId::VOID })
+            }
             Op::Native { opcode, .. } if position == 0 && opcode == Opcode::ExtInst as u16 => {
                 let ConstantKind::String(name) = self.emitter.module[value.as_constant()?].kind
                 else {

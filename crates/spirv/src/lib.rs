@@ -16,6 +16,7 @@ mod emitter;
 mod entry_point;
 mod function;
 mod global;
+mod heap;
 mod instruction;
 mod memory;
 mod narrow;
