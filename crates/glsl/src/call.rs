@@ -1,17 +1,13 @@
 //! Finds what a call names: a constructor, a function of the shader, or a built-in.
 
 use smallvec::SmallVec;
-use wavec_ir::{Flags, Op};
 use wavec_sema::Rules;
-use wavec_sema::builtin::Lowering;
 use wavec_sema::check::{Choice, call_function, choose};
-use wavec_sema::tree::{ExprId, ExprKind, FunctionId, Intrinsic, Mode, Traits};
+use wavec_sema::tree::{ExprId, ExprKind, FunctionId, Mode, Traits};
 use wavec_source::{Code, Span, Symbol};
 use wavec_syntax::ast;
 
 use crate::checker::Meaning;
-use crate::extension::Extension::*;
-use crate::gate::Gate;
 use crate::{Checker, builtins, construct, wave};
 
 pub(crate) type Arguments = SmallVec<[ExprId; 8]>;
@@ -74,11 +70,6 @@ impl Checker<'_> {
     }
 
     fn call_built_in(&mut self, name: Symbol, arguments: &[ExprId], span: Span) -> Option<ExprId> {
-        if let ("nonuniformEXT", &[value]) = (name.as_str(), arguments) {
-            let gate = const { Gate::extension(&[GL_EXT_nonuniform_qualifier]) };
-            self.require(gate, "nonuniformEXT", span);
-            return Some(self.non_uniform(value, span));
-        }
         builtins::call(self, name, arguments, span)
             .or_else(|| wave::call(self, name, arguments, span))
     }
@@ -137,23 +128,5 @@ impl Checker<'_> {
             _ => return,
         };
         self.report(Code::InvalidArgument, expr.span, message);
-    }
-
-    fn non_uniform(&mut self, value: ExprId, span: Span) -> ExprId {
-        let expr = self.sema.tree.exprs[value];
-        // A descriptor is marked through the index that chooses it, so that it stays a place.
-        if self.is_descriptor(expr.ty) && expr.traits.contains(Traits::PLACE) {
-            let ExprKind::Index(array, index) = expr.kind else { return value };
-            let index = self.non_uniform(index, span);
-            return self.sema.element(array, index, expr.ty, span);
-        }
-        if expr.traits.contains(Traits::CONSTANT) {
-            return value;
-        }
-        let lowering = Lowering::Whole(|b, call| {
-            b.with_flags(Flags::NON_UNIFORM, |b| b.apply(Op::Copy, call.args))
-        });
-        let intrinsic = Intrinsic { name: "nonuniformEXT", lowering, detail: 0 };
-        self.sema.intrinsic(intrinsic, expr.ty, &[value], span)
     }
 }

@@ -49,6 +49,8 @@ pub(crate) struct Checker<'a> {
     pub(crate) interface: Interface,
     pub(crate) resources: Resources,
     pub(crate) entry: EntryState,
+    /// Calls of built-ins that every invocation must make, each with the name.
+    pub(crate) unconditional_calls: Vec<(ExprId, &'static str)>,
     /// How many implicit conversions have been made, to tell whether a call matched exactly.
     pub(crate) conversions: usize,
 }
@@ -92,6 +94,7 @@ impl<'a> Checker<'a> {
             interface: Interface::default(),
             resources: Resources::default(),
             entry: EntryState::default(),
+            unconditional_calls: Vec::new(),
             conversions: 0,
         }
     }

@@ -10,7 +10,7 @@ use wavec_source::{Code, Span, Stage};
 use crate::extension::Extension::*;
 use crate::layout::{Id, Item, LINEAR_GROUPS, Layout, Places, QUAD_GROUPS};
 use crate::qualifier::{Qualifiers, Words};
-use crate::{Checker, directive};
+use crate::{Checker, builtins, directive};
 
 #[derive(Default)]
 pub(crate) struct EntryState {
@@ -118,9 +118,14 @@ impl Checker<'_> {
             self.require_feature(directive::stage_gate(stage), &format!("a {stage} shader"), span);
         }
         self.check_settings(span);
+        builtins::check_placement(self, function);
         self.bind_automatically(function);
         let is_inverted = self.options.settings.invert_y && stage == Stage::Vertex;
         let function = if is_inverted { self.with_inverted_position(function) } else { function };
+        // Ray flags may be computed, so the extension is all that tells of this one.
+        if self.has(GL_EXT_opacity_micromap) {
+            self.sema.module.capabilities.push(Capability::RayTracingOpacityMicromapEXT);
+        }
         let entry = EntryPoint {
             name: self.options.output_name,
             stage,

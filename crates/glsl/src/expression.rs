@@ -52,7 +52,11 @@ impl Checker<'_> {
                 match (self.check_target(target), op) {
                     (false, _) => self.sema.poison(span),
                     (true, None) => assign(self, target, value, span),
-                    (true, Some(op)) => compound_assign(self, op, target, value, span),
+                    (true, Some(op)) => {
+                        // Real shaders update `writeonly` memory, since glslang lets them.
+                        self.sema.tree.exprs[target].traits -= Traits::WRITE_ONLY;
+                        compound_assign(self, op, target, value, span)
+                    }
                 }
             }
             Conditional(condition, yes, no) => {

@@ -70,7 +70,11 @@ fn wait(site: &mut Site<'_, '_>) -> Option<ExprId> {
         };
         barrier(b, Some(Scope::Workgroup), memory, storage)
     }
-    site.call(&[], Outcome::new(Whole(lower), Ty::VOID))
+    let call = site.call(&[], Outcome::new(Whole(lower), Ty::VOID))?;
+    if site.checker.stage() == Stage::TessControl {
+        site.checker.unconditional_calls.push((call, site.name));
+    }
+    Some(call)
 }
 
 /// A barrier that takes its scopes, then the storage and the ordering of its semantics.

@@ -8,13 +8,14 @@ use wavec_sema::builtin::{Expander, patterns::NARROW_FLOATS};
 use wavec_sema::check::Formals;
 use wavec_sema::lower::Call;
 use wavec_sema::tree::{ExprId, ExprKind};
-use wavec_sema::{Component, Ty};
-use wavec_source::{Code, Stage};
+use wavec_sema::{Component, Ty, TyKind};
+use wavec_source::{Code, Diagnostics, Span, Stage};
 
 use super::site::{Arguments, Outcome, Site, by_reference, by_value};
 use super::{Form, family};
 use crate::extension::Extension::*;
 use crate::gate::{Gate, Stages};
+use crate::layout::Id;
 
 /// The stages that can have derivatives.
 pub(super) const QUADS: Stages = Stages::FRAGMENT.and(Stages::WORKGROUPS);
@@ -77,6 +78,14 @@ struct Derivative(Expander);
 impl Form for Derivative {
     fn check(&self, site: &mut Site<'_, '_>) -> Option<ExprId> {
         require_quads(site, "outside a fragment shader")?;
+        let checker = &mut *site.checker;
+        if checker.stage().has_workgroups()
+            && checker.has(GL_KHR_compute_shader_derivatives)
+            && checker.entry.settings.get(Id::DerivativeGroup).is_none()
+        {
+            report_no_quads(checker.sema.diagnostics, site.name, site.span);
+            return None;
+        }
         let given = site.expect(site.ty(0).numeric().filter(|it| !it.shape.is_matrix()))?;
         let is_float = given.component.scalar().is_float() && given.component != Component::BF16;
         let is_kept = is_float && site.checker.computes_with(given.component);
@@ -86,13 +95,17 @@ impl Form for Derivative {
     }
 }
 
-/// Runs while lowering, since the layout may come after the call.
+/// Runs while lowering, since the NV extension lets the layout come after the call.
 pub(super) fn require_quad_layout(call: &mut Call<'_>) {
     if !call.has_derivatives() {
-        let message = format!("`{}` needs the workgroup to be arranged in quads", call.name);
-        let error = call.diagnostics.error(Code::WrongStage, call.span, message);
-        error.help("add `layout(derivative_group_quadsKHR) in;` or `derivative_group_linearKHR`");
+        report_no_quads(call.diagnostics, call.name, call.span);
     }
+}
+
+fn report_no_quads(diagnostics: &mut Diagnostics, name: &str, span: Span) {
+    let message = format!("`{name}` needs the workgroup to be arranged in quads");
+    let error = diagnostics.error(Code::WrongStage, span, message);
+    error.help("first declare `layout(derivative_group_quadsKHR) in;` or its linear form");
 }
 
 /// SPIR-V only derives 32-bit floats.
@@ -122,10 +135,10 @@ impl Form for Interpolation {
             return site
                 .refuse(arguments[0], format!("`{}` needs an input of the shader", site.name));
         }
+        check_parts(site, arguments[0])?;
         // A swizzle has no address, so it is applied to the result.
         let mut swizzle = None;
         if let ExprKind::Swizzle(vector, picks) = site.sema().tree.exprs[arguments[0]].kind {
-            site.require(Gate::desktop(440), "of a swizzle")?;
             (arguments[0], formals[0].ty, swizzle) = (vector, site.sema().ty(vector), Some(picks));
         }
         let mut outcome = Outcome::new(Lowering::Op(op), formals[0].ty);
@@ -135,11 +148,46 @@ impl Form for Interpolation {
     }
 }
 
+/// Not every version can interpolate every part of an input.
+fn check_parts(site: &mut Site<'_, '_>, mut place: ExprId) -> Option<()> {
+    loop {
+        let tree = &site.checker.sema.tree;
+        let (ExprKind::Field(base, _) | ExprKind::Index(base, _) | ExprKind::Swizzle(base, _)) =
+            tree.exprs[place].kind
+        else {
+            return Some(());
+        };
+        match tree.types.kind(tree.exprs[base].ty) {
+            TyKind::Record(id) if tree.types[id].block.is_none() => {
+                site.require(Gate::desktop(0), "of a struct's field")?;
+            }
+            TyKind::Numeric(it) if !it.shape.is_matrix() => {
+                site.require(Gate::desktop(440), "of a vector's components")?;
+            }
+            _ => {}
+        }
+        place = base;
+    }
+}
+
 struct Interlock(Lowering);
 
 impl Form for Interlock {
     fn check(&self, site: &mut Site<'_, '_>) -> Option<ExprId> {
-        site.call(&[], Outcome::new(self.0, Ty::VOID))
+        let call = site.call(&[], Outcome::new(self.0, Ty::VOID))?;
+        let earlier = &site.checker.unconditional_calls;
+        let problem = match earlier.len() {
+            _ if earlier.iter().any(|&(_, name)| name == site.name) => "can only be called once",
+            0 if matches!(self.0, Lowering::Op(EndInvocationInterlockEXT)) => {
+                "must follow the interlock's beginning"
+            }
+            _ => {
+                site.checker.unconditional_calls.push((call, site.name));
+                return Some(call);
+            }
+        };
+        let (span, message) = (site.span, format!("`{}` {problem}", site.name));
+        Some(site.sema().error(Code::InvalidStatement, span, message))
     }
 }
 

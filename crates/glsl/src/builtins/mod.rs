@@ -13,6 +13,7 @@ mod image;
 mod integer;
 mod matrix;
 mod packing;
+mod placement;
 mod ray;
 mod relational;
 mod site;
@@ -28,6 +29,7 @@ use wavec_source::{Span, Symbol};
 
 use crate::Checker;
 use crate::gate::Gate;
+pub(crate) use placement::check_placement;
 use site::Site;
 
 /// A function that rows can't describe.

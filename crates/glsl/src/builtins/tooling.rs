@@ -1,13 +1,13 @@
 //! Hints to the driver, clocks and debug output.
 
 use wavec_ir::spirv::{self, Scope};
-use wavec_ir::{Builder, Effects, Op, Value};
+use wavec_ir::{Builder, Effects, Flags, Op, Value};
 use wavec_sema::Ty;
 use wavec_sema::builtin::Lowering::{self, Whole};
 use wavec_sema::builtin::patterns::*;
 use wavec_sema::check::Formals;
 use wavec_sema::lower::{Call, tooling};
-use wavec_sema::tree::{ExprId, Traits};
+use wavec_sema::tree::{ExprId, ExprKind, Traits};
 
 use super::site::{Outcome, Site, by_value};
 use super::{Custom, family, rows};
@@ -69,13 +69,23 @@ fn device_clock(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {
 
 fn non_uniform(site: &mut Site<'_, '_>) -> Option<ExprId> {
     let ty = site.expect(Some(site.ty(0)).filter(|&ty| ty != Ty::VOID))?;
-    let call = site.call(&[by_value(ty)], Outcome::new(Whole(tooling::non_uniform), ty))?;
-    // An image keeps its memory qualifiers.
-    if site.checker.opaque(ty).is_some() {
-        let qualifiers = site.checker.sema.traits(site.arguments[0]) - Traits::PLACE;
-        site.sema().tree.exprs[call].traits |= qualifiers;
+    site.fit(&[by_value(ty)])?;
+    mark_non_uniform(site, site.arguments[0])
+}
+
+fn mark_non_uniform(site: &mut Site<'_, '_>, value: ExprId) -> Option<ExprId> {
+    let (expr, span) = (site.sema().tree.exprs[value], site.span);
+    // A descriptor is marked through the index that chooses it, so that it stays a place.
+    if site.checker.is_descriptor(expr.ty) && expr.traits.contains(Traits::PLACE) {
+        let ExprKind::Index(array, index) = expr.kind else { return Some(value) };
+        let index = mark_non_uniform(site, index)?;
+        return Some(site.sema().element(array, index, expr.ty, span));
     }
-    Some(call)
+    if expr.traits.contains(Traits::CONSTANT) {
+        return Some(value);
+    }
+    let copy = Whole(|b, call| b.with_flags(Flags::NON_UNIFORM, |b| b.apply(Op::Copy, call.args)));
+    site.finish(&[by_value(expr.ty)], &[value], Outcome::new(copy, expr.ty))
 }
 
 fn print(site: &mut Site<'_, '_>) -> Option<ExprId> {

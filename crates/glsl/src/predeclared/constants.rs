@@ -22,6 +22,7 @@ struct Family {
 const SCOPES: Gate = Gate::since(450, 310).or(&[GL_KHR_memory_scope_semantics]);
 const RAYS: Gate = Gate::desktop(460).or(&[GL_EXT_ray_tracing, GL_EXT_ray_query]);
 const CULLING: Gate = Gate::extension(&[GL_EXT_ray_flags_primitive_culling]);
+const MICROMAPS: Gate = Gate::extension(&[GL_EXT_opacity_micromap]);
 const RATES: Gate = Gate::extension(&[GL_EXT_fragment_shading_rate]);
 const MATRICES: Gate = Gate::extension(&[GL_KHR_cooperative_matrix]);
 
@@ -45,6 +46,9 @@ static FAMILIES: &[Family] = &[
     ] },
     Family { prefix: "RayFlags", suffix: "EXT", component: U32, gate: CULLING, members: &[
         ("SkipTriangles", 256), ("SkipAABB", 512),
+    ] },
+    Family { prefix: "RayFlags", suffix: "EXT", component: U32, gate: MICROMAPS, members: &[
+        ("ForceOpacityMicromap2State", 1024),
     ] },
     Family { prefix: "HitKind", suffix: "TriangleEXT", component: U32, gate: RAYS, members: &[
         ("FrontFacing", 254), ("BackFacing", 255),

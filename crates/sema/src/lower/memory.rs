@@ -4,7 +4,7 @@
 
 use smallvec::SmallVec;
 use wavec_ir::spirv::{MemoryAccess, Scope, StorageClass};
-use wavec_ir::{Builder, ConstId, Flags, Op, Scalar, Type, TypeId, Value, Values};
+use wavec_ir::{Builder, ConstId, Flags, NativeOperand, Op, Scalar, Type, TypeId, Value, Values};
 use wavec_source::with_stack;
 
 use super::Lowerer;
@@ -276,8 +276,26 @@ impl Lowerer<'_, '_> {
         }
         let types = &self.b.module.types;
         match (&types[from], &types[to]) {
-            (Type::Scalar(_) | Type::Vector(..), Type::Scalar(_) | Type::Vector(..))
-            | (Type::Native(_), Type::Native(_)) => self.b.emit(Op::Convert, to, &[value]),
+            (Type::Scalar(_) | Type::Vector(..), Type::Scalar(_) | Type::Vector(..)) => {
+                self.b.emit(Op::Convert, to, &[value])
+            }
+            (Type::Native(_), Type::Native(native)) => {
+                let component = |ty| Some(types.part(ty, 0)?.shape()?.0);
+                let mut value = value;
+                // Only an unsigned type can be widened with zeros, and emission can't add one.
+                if let (Some(narrow), Some(wide)) = (component(from), component(to))
+                    && narrow.is_unsigned()
+                    && wide.is_signed()
+                    && narrow.bits() < wide.bits()
+                {
+                    let mut unsigned = native.clone();
+                    unsigned.operands[0] =
+                        NativeOperand::Type(TypeId::scalar(wide.as_integer(false)));
+                    let unsigned = self.b.module.types.intern(Type::Native(unsigned));
+                    value = self.b.emit(Op::Convert, unsigned, &[value]);
+                }
+                self.b.emit(Op::Convert, to, &[value])
+            }
             (Type::Struct(_), Type::Array { .. }) => {
                 let stored = self.b.extract(value, 0);
                 self.transposed(stored, to)
