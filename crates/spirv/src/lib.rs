@@ -22,17 +22,18 @@ mod memory;
 mod narrow;
 mod options;
 mod requirements;
+mod text;
 mod types;
 mod wave;
 mod writer;
 
-use rspirv::binary::Disassemble;
 use spirv::Capability;
 use wavec_ir::Module;
 use wavec_source::Diagnostics;
 
 use crate::emitter::Emitter;
 pub use crate::options::{Discard, Options};
+pub use crate::text::disassemble;
 
 /// The module's words, or `None` after reporting why the target can't express it.
 ///
@@ -45,12 +46,4 @@ pub fn emit(module: &Module, options: &Options, diagnostics: &mut Diagnostics) -
         emitter = Emitter::run(module, options, true);
     }
     emitter.finish(diagnostics)
-}
-
-/// A module as assembly text, or a comment that says why it can't be read.
-pub fn disassemble(words: &[u32]) -> String {
-    match rspirv::dr::load_words(words) {
-        Ok(module) => module.disassemble() + "\n",
-        Err(error) => format!("; {error}\n"),
-    }
 }
