@@ -119,11 +119,6 @@ impl Body<'_, '_> {
     fn special_argument(&mut self, op: Op, position: usize, value: Value) -> Option<Typed> {
         match op {
             Op::Store if position == 1 => self.emitter.narrowed_constant(value.as_constant()?),
-            // It takes a type, for which a constant of the type stands.
-            Op::Native { opcode, .. } if opcode == Opcode::CooperativeMatrixLengthKHR as u16 => {
-                let ty = self.emitter.module.type_of(self.function, value);
-                Some(Typed { id: self.emitter.type_id(ty), ty: TypeId::VOID })
-            }
             Op::Native { opcode, .. } if position == 0 && opcode == Opcode::ExtInst as u16 => {
                 let ConstantKind::String(name) = self.emitter.module[value.as_constant()?].kind
                 else {

@@ -103,7 +103,10 @@ impl Form for Atomic {
             formals.extend(std::iter::repeat_n(by_value(Ty::INT), count));
         }
         site.fit(&formals)?;
-        site.require(gate, "of this type")?;
+        // The scoped forms come with their own 64-bit integer instances.
+        if !(is_scoped && component.scalar().is_integer()) {
+            site.require(gate, "of this type")?;
+        }
         self.check_target(site, component)?;
 
         let result = if op == AtomicStore { Ty::VOID } else { ty };

@@ -4,7 +4,7 @@ use wavec_ir::Op::{self, *};
 use wavec_ir::spirv::{ExecutionMode, StorageClass};
 use wavec_ir::{Builder, Scalar, Value};
 use wavec_sema::builtin::Lowering::{self, Whole};
-use wavec_sema::builtin::{Expander, patterns::NARROW_FLOATS};
+use wavec_sema::builtin::{Expander, patterns::FLOATS};
 use wavec_sema::check::Formals;
 use wavec_sema::lower::Call;
 use wavec_sema::tree::{ExprId, ExprKind};
@@ -122,11 +122,13 @@ struct Interpolation(Op, Option<Ty>);
 
 impl Form for Interpolation {
     fn check(&self, site: &mut Site<'_, '_>) -> Option<ExprId> {
-        let Interpolation(op, place) = *self;
-        let given = site.ty(0).numeric();
-        site.expect(
-            given.filter(|it| NARROW_FLOATS.contains(it.component) && !it.shape.is_matrix()),
-        )?;
+        let Interpolation(op, mut place) = *self;
+        let given = site.ty(0).numeric().filter(|it| !it.shape.is_matrix());
+        let component =
+            site.expect(given.map(|it| it.component).filter(|&it| FLOATS.contains(it)))?;
+        if (op, component) == (InterpolateAtOffset, Component::F64) {
+            place = place.map(|offset| offset.with_component(component));
+        }
         let mut formals: Formals =
             [by_reference(site.ty(0))].into_iter().chain(place.map(by_value)).collect();
         site.fit(&formals)?;
@@ -136,6 +138,12 @@ impl Form for Interpolation {
                 .refuse(arguments[0], format!("`{}` needs an input of the shader", site.name));
         }
         check_parts(site, arguments[0])?;
+        // An input of doubles is flat, so it is the same everywhere.
+        if component == Component::F64 {
+            formals[0] = by_value(formals[0].ty);
+            let outcome = Outcome::new(Whole(|_, call| call.args[0]), formals[0].ty);
+            return site.finish(&formals, &arguments, outcome);
+        }
         // A swizzle has no address, so it is applied to the result.
         let mut swizzle = None;
         if let ExprKind::Swizzle(vector, picks) = site.sema().tree.exprs[arguments[0]].kind {
