@@ -10,7 +10,7 @@ use wavec_syntax::ast;
 
 use crate::checker::Checker;
 use crate::record::insert_bits;
-use crate::resources;
+use crate::{intrinsics, resources};
 
 /// The most scalars that one initializer or cast may move one by one.
 const MAX_LEAVES: u64 = 1 << 20;
@@ -72,6 +72,10 @@ impl<'a> Checker<'a> {
             return self.sema.poison(span);
         }
         match (ty.numeric(), arguments) {
+            (None, []) if intrinsics::is_ray_query(self, ty) => {
+ let query = self.sema.temporary(ty, span);
+ self.sema.sequence(&[query], query, span)
+}
             (None, &[value]) => self.cast(value, ty, span),
             (Some(it), &[value])
                 if it.shape.component_count() == 1 && self.leaves_in(arguments) == 1 =>

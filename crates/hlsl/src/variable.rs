@@ -11,7 +11,7 @@ use crate::checker::Checker;
 use crate::declaration::Declaration;
 use crate::lookup::{Entity, Wanted};
 use crate::modifiers::Modifiers;
-use crate::resources;
+use crate::{intrinsics, resources};
 use crate::types::Qualified;
 
 impl<'a> Checker<'a> {
@@ -79,6 +79,12 @@ impl<'a> Checker<'a> {
         }
         let is_external = !is_local
             && !declaration.modifiers.intersects(Modifiers::STATIC | Modifiers::GROUPSHARED);
+        if let Some(initializer) = initializer
+            && intrinsics::is_ray_query(self, declaration.ty)
+        {
+            let id = intrinsics::initialized_query(self, &declaration, initializer);
+            return self.define(name, Entity::Variable(id), span);
+        }
         let value = self.initial_value(&mut declaration, initializer, is_external);
         let id = match declaration.ty {
             Ty::ERROR => return self.define(name, Entity::Unknown, span),

@@ -167,6 +167,9 @@ ops! {
             BitFieldInsert,
             /// Gives a struct of the low and the high half.
             MulExtended,
+            /// `value, vertex`: what a value that is read from the stage's inputs is at one vertex
+            /// of the primitive. The passes resolve it, and any `InterpolateAt…` of such a value.
+            AtVertex,
             /// `pointer, indices…`
             AccessChain;
         READS:

@@ -6,6 +6,7 @@ mod exits;
 mod facts;
 mod flow;
 mod inline;
+mod inputs;
 mod limits;
 mod offsets;
 mod resources;
@@ -29,6 +30,17 @@ pub enum Level {
 
 /// Rewrites what the entry points reach. The module can be emitted unless an error is reported.
 pub fn run(module: &mut Module, level: Level, diagnostics: &mut Diagnostics) {
+    if inputs::need_tracing(module) {
+        run_at(module, Level::Full, diagnostics);
+        if diagnostics.has_errors() {
+            return;
+        }
+        inputs::trace(module, diagnostics);
+    }
+    run_at(module, level, diagnostics);
+}
+
+fn run_at(module: &mut Module, level: Level, diagnostics: &mut Diagnostics) {
     let facts = Facts::new(module);
     let calls = Calls::new(module, &facts, level);
     let budget = Budget::new(module.entry_points.len());

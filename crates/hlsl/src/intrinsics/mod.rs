@@ -30,7 +30,7 @@ use crate::Settings;
 use crate::checker::Checker;
 use crate::template::TemplateArgument;
 pub(crate) use constants::constant;
-pub(crate) use query::{call_query_method, is_ray_query};
+pub(crate) use query::{call_query_method, initialized_query, is_ray_query};
 pub(crate) use ray::{is_type_name, named_type};
 use site::Site;
 

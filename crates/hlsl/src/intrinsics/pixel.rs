@@ -1,8 +1,8 @@
-//! Derivatives and clipping.
+//! Derivatives, interpolation and clipping.
 
 use wavec_ir::Op::{self, *};
 use wavec_ir::{Builder, Flags, Scalar, Value};
-use wavec_sema::builtin::Lowering::EachVector;
+use wavec_sema::builtin::Lowering::{self, EachVector};
 use wavec_sema::builtin::patterns::*;
 use wavec_sema::lower::Call;
 use wavec_source::{Code, Stage};
@@ -41,6 +41,18 @@ rows! {
         (T) -> T where NARROW_FLOATS, ANY_SHAPE if Always
             => EachVector(|b, call| derive(b, call, Fwidth));
     }
+    "EvaluateAttributeCentroid" "An input's value at a point in both the pixel and the primitive." {
+        (T) -> T where NUMBERS, ANY_SHAPE if In(PIXEL) => Lowering::Op(InterpolateAtCentroid);
+    }
+    "EvaluateAttributeAtSample" "An input's value at one of the pixel's samples." {
+        (T, UINT) -> T where NUMBERS, ANY_SHAPE if In(PIXEL) => Lowering::Op(InterpolateAtSample);
+    }
+    "EvaluateAttributeSnapped" "An input's value at -8 to 7 sixteenths from the pixel's centre." {
+        (T, INT.of_len(2)) -> T where NUMBERS, ANY_SHAPE if In(PIXEL) => EachVector(snapped);
+    }
+    "GetAttributeAtVertex" "A `nointerpolation` input's value at one vertex of the triangle." {
+        (T, UINT) -> T where NUMBERS_AND_BOOLS, ANY_SHAPE if In(PIXEL) => Lowering::Op(AtVertex);
+    }
     "clip" "Discards the pixel if any component is negative." {
         (T) -> VOID where NARROW_FLOATS, ANY_SHAPE if In(PIXEL) => EachVector(clip);
     }
@@ -56,6 +68,16 @@ fn derive(b: &mut Builder<'_>, call: &mut Call<'_>, op: Op) -> Value {
     let single = b.convert(call.args[0], Scalar::F32);
     let derivative = b.apply(op, &[single]);
     b.convert(derivative, call.result.shape().map_or(Scalar::F32, |(scalar, _)| scalar))
+}
+
+/// Only the low four bits of each offset count.
+fn snapped(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {
+    let ([value, offset], [first, count]) = (call.args(), [0, 4].map(|bits| b.u32(bits)));
+    let steps = b.apply(BitFieldExtract, &[offset, first, count]);
+    let steps = b.convert(steps, Scalar::F32);
+    let step = b.number(b.type_of(steps), 1.0 / 16.0);
+    let offset = b.apply(Mul, &[steps, step]);
+    b.apply(InterpolateAtOffset, &[value, offset])
 }
 
 fn clip(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {

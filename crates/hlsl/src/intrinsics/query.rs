@@ -6,13 +6,15 @@ use wavec_sema::Component::F32;
 use wavec_sema::builtin::Lowering::{self, Whole};
 use wavec_sema::check::{Formal, Formals};
 use wavec_sema::lower::Call;
-use wavec_sema::tree::ExprId;
+use wavec_sema::tree::{ExprId, Storage, VariableId};
 use wavec_sema::{Opaque, Shape, Ty, TyKind};
 use wavec_source::{Code, Span, Symbol};
+use wavec_syntax::ast;
 
 use super::ray::{ray_formals, ray_operands, require_flags};
 use super::site::{Site, by_reference, by_value};
 use crate::checker::Checker;
+use crate::declaration::Declaration;
 use crate::template::TemplateArgument;
 use Method::*;
 
@@ -124,6 +126,21 @@ pub(super) fn instance(
 pub(crate) fn is_ray_query(checker: &Checker<'_>, ty: Ty) -> bool {
     let sema = &checker.sema;
     sema.tree.types.opaque(ty).is_some_and(|it| sema.module.types[it.ir] == Type::RayQuery)
+}
+
+/// A query can't be copied, so a variable that is initialized with one is another name for it.
+pub(crate) fn initialized_query(
+    checker: &mut Checker<'_>,
+    declaration: &Declaration,
+    initializer: ast::ExprId,
+) -> VariableId {
+    let query = checker.initializer(initializer, declaration.ty);
+    let query = checker.sema.once_place(query);
+    if checker.in_function() {
+        let step = checker.sema.sequence(&[query], query, declaration.span);
+        checker.sema.push_expr(step);
+    }
+    checker.new_variable(declaration, Storage::Alias(query))
 }
 
 /// `None` if a ray query has no method of this name.

@@ -109,6 +109,9 @@ impl Lowerer<'_, '_> {
 
     /// Reads a value of type `ty`. Reading a descriptor gives the pointer to it.
     pub(super) fn load_pointer(&mut self, pointer: &Pointer, ty: TypeId, traits: Traits) -> Value {
+        if self.b.module.types[ty] == Type::RayQuery {
+            return self.unsupported(ty, "a ray query can't be copied");
+        }
         if pointer.pointee != ty {
             let types = &self.b.module.types;
             if types.pointee(ty).is_some() && types.pointee(pointer.pointee).is_none() {
