@@ -153,6 +153,9 @@ impl<'a> Checker<'a> {
             _ if intrinsics::is_ray_query(self, ty) => {
                 intrinsics::call_query_method(self, object, name, &arguments, span)
             }
+            _ if crate::entry::stream(self, ty).is_some() => {
+                crate::entry::call_method(self, object, name, &arguments, span)
+            }
             (TyKind::Opaque(_), _) => {
                 resources::call_method(self, object, name, explicit, &arguments, span)
             }

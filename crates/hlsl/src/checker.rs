@@ -1,6 +1,6 @@
 //! The state of checking one HLSL shader, and HLSL's answers to what shared checking asks.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wavec_ir::{Flags, Op};
 use wavec_sema::check::{Conventions, Ranking};
 use wavec_sema::tree::{ExprId, FunctionId, VariableId};
@@ -40,6 +40,7 @@ pub fn check(
         templates: Templates::default(),
         resources: resources::State::new(stream),
         intrinsics: intrinsics::State::default(),
+        patch_types: FxHashSet::default(),
         matrix_order: options.settings.matrix_order,
         directives: &stream.directives,
     };
@@ -73,6 +74,8 @@ pub(crate) struct Checker<'a> {
     pub(crate) templates: Templates<'a>,
     pub(crate) resources: resources::State,
     pub(crate) intrinsics: intrinsics::State,
+    /// The array types that stand for an `InputPatch` or `OutputPatch`.
+    pub(crate) patch_types: FxHashSet<Ty>,
     /// As the last `#pragma pack_matrix` left it.
     pub(crate) matrix_order: MatrixOrder,
     /// Those that haven't taken effect yet.

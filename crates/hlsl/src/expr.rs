@@ -249,10 +249,13 @@ impl<'a> Checker<'a> {
                 let object = self.concrete_unless_constant(object);
                 Some(self.sema.swizzle(object, name.as_str(), &["xyzw", "rgba"], span))
             }
-            TyKind::Opaque(_) => resources::member(self, object, name, span),
+            TyKind::Opaque(_) if crate::entry::stream(self, ty).is_none() => {
+                resources::member(self, object, name, span)
+            }
             TyKind::Array { .. }
                 if name.as_str() == "Length"
-                    && self.options.settings.version < crate::Version::V2017 =>
+                    && (self.options.settings.version < crate::Version::V2017
+                        || self.patch_types.contains(&ty)) =>
             {
                 self.sema
                     .tree
@@ -314,7 +317,9 @@ impl<'a> Checker<'a> {
         if let Some(overloaded) = self.overloaded(ast::Operator::Index, base, &[index], span) {
             return overloaded;
         }
-        if let TyKind::Opaque(_) = self.sema.kind(self.sema.ty(base)) {
+        if let TyKind::Opaque(_) = self.sema.kind(self.sema.ty(base))
+            && crate::entry::stream(self, self.sema.ty(base)).is_none()
+        {
             return resources::index(self, base, index, span);
         }
         let (base, index) = (self.concrete_unless_constant(base), self.scalar_index(index));

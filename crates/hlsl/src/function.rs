@@ -132,6 +132,7 @@ impl<'a> Checker<'a> {
             self.declaration(source.name, result, attributes, &source.annotations);
         declaration.name = self.function_name(source);
         self.forbid(&declaration, Modifiers::OF_PARAMETERS | Modifiers::GROUPSHARED, "a function");
+        self.forbid_resource_attributes(&declaration);
         if let Some(operator) = source.operator {
             self.check_overloadable(operator, declaration.span);
         }
@@ -195,6 +196,15 @@ impl<'a> Checker<'a> {
         if parameter.modifiers.contains(Modifiers::OUT) {
             self.forbid(&parameter, Modifiers::CONST | Modifiers::UNIFORM, "an `out` parameter");
         }
+        if parameter.modifiers & (Modifiers::PAYLOAD | Modifiers::OUT) == Modifiers::PAYLOAD {
+            parameter.modifiers |= Modifiers::CONST;
+        }
+        if !parameter.modifiers.contains(Modifiers::UNIFORM) {
+            self.forbid_resource_attributes(&parameter);
+        }
+        if crate::entry::stream(self, parameter.ty).is_none() {
+            parameter.ty = crate::entry::forbid_stream(self, parameter.ty, parameter.span);
+        }
         if parameter.ty == Ty::VOID {
             parameter.ty = self.require_complete(parameter.ty, parameter.span);
         }
@@ -203,7 +213,10 @@ impl<'a> Checker<'a> {
 
     fn mode(&self, parameter: &Declaration) -> Mode {
         let modifiers = parameter.modifiers;
-        let is_shared = modifiers.intersects(Modifiers::MESH_OUTPUT | Modifiers::GROUPSHARED);
+        let shared =
+            Modifiers::MESH_OUTPUT | Modifiers::PAYLOAD | Modifiers::PATCH | Modifiers::GROUPSHARED;
+        let is_shared =
+            modifiers.intersects(shared) || crate::entry::stream(self, parameter.ty).is_some();
         match (modifiers.contains(Modifiers::IN), modifiers.contains(Modifiers::OUT)) {
             _ if is_shared || resources::passes_by_reference(self, parameter.ty) => Mode::Reference,
             _ if intrinsics::is_ray_query(self, parameter.ty) => Mode::Reference,

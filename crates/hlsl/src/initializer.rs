@@ -73,9 +73,9 @@ impl<'a> Checker<'a> {
         }
         match (ty.numeric(), arguments) {
             (None, []) if intrinsics::is_ray_query(self, ty) => {
- let query = self.sema.temporary(ty, span);
- self.sema.sequence(&[query], query, span)
-}
+                let query = self.sema.temporary(ty, span);
+                self.sema.sequence(&[query], query, span)
+            }
             (None, &[value]) => self.cast(value, ty, span),
             (Some(it), &[value])
                 if it.shape.component_count() == 1 && self.leaves_in(arguments) == 1 =>

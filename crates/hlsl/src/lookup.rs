@@ -158,6 +158,7 @@ impl<'a> Checker<'a> {
         self.numeric_type_named(name.as_str()).is_some()
             || resources::is_type_name(name.as_str())
             || intrinsics::is_type_name(name.as_str())
+            || crate::entry::is_type_name(name.as_str())
             || intrinsics::exists(name.as_str())
     }
 

@@ -49,13 +49,15 @@ modifiers! {
     30 TRIANGLE_ADJACENT = "triangleadj",
     31 VERTICES = "vertices", 32 INDICES = "indices", 33 PRIMITIVES = "primitives",
     34 PAYLOAD = "payload", 35 SIGNED = "signed", 36 CONSTEXPR = "constexpr", 37 AUTO = "auto",
+    38 INPUT_PATCH = "InputPatch", 39 OUTPUT_PATCH = "OutputPatch",
 }
 
 impl Modifiers {
     pub(crate) const MATRIX_ORDER: Modifiers = Self::ROW_MAJOR.union(Self::COLUMN_MAJOR);
+    pub(crate) const PATCH: Modifiers = Self::INPUT_PATCH.union(Self::OUTPUT_PATCH);
     /// Those that a `typedef` or a template argument carries along.
     pub(crate) const OF_TYPES: Modifiers = Self::MATRIX_ORDER
-        .union(Self::CONST.union(Self::SNORM).union(Self::UNORM))
+        .union(Self::CONST.union(Self::SNORM).union(Self::UNORM).union(Self::PATCH))
         .union(Self::GLOBALLY_COHERENT.union(Self::REORDER_COHERENT));
     pub(crate) const INTERPOLATION: Modifiers = Self::LINEAR
         .union(Self::CENTROID.union(Self::NO_INTERPOLATION).union(Self::NO_PERSPECTIVE))

@@ -204,6 +204,8 @@ impl<'a> Checker<'a> {
         let storage = Modifiers::GROUPSHARED | Modifiers::UNIFORM | Modifiers::EXTERN;
         self.forbid(&declaration, Modifiers::OF_PARAMETERS | storage, "a field");
         let (name, span) = (declaration.name, declaration.span);
+        self.forbid_resource_attributes(&declaration);
+        declaration.ty = crate::entry::forbid_stream(self, declaration.ty, span);
         declaration.ty = self.require_complete(declaration.ty, span);
         if let Some((_, None)) = self.sema.tree.types.array(declaration.ty) {
             self.sema.report(Code::InvalidType, span, "a field's array needs a length");

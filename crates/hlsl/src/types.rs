@@ -229,7 +229,8 @@ impl<'a> Checker<'a> {
             (Some(_), Some(_)) => Some(self.not_a_template(name, span)),
             (None, _) => resources::named_type(self, name, arguments, span)
                 .or_else(|| intrinsics::named_type(self, name, arguments, span))
-                .map(Qualified::from),
+                .map(Qualified::from)
+                .or_else(|| crate::entry::named_type(self, name, arguments, span)),
         }
     }
 

@@ -11,8 +11,8 @@ use crate::checker::Checker;
 use crate::declaration::Declaration;
 use crate::lookup::{Entity, Wanted};
 use crate::modifiers::Modifiers;
-use crate::{intrinsics, resources};
 use crate::types::Qualified;
+use crate::{intrinsics, resources};
 
 impl<'a> Checker<'a> {
     /// Calls `declare` for each declarator that isn't a `typedef`.
@@ -86,6 +86,7 @@ impl<'a> Checker<'a> {
             return self.define(name, Entity::Variable(id), span);
         }
         let value = self.initial_value(&mut declaration, initializer, is_external);
+        declaration.ty = crate::entry::forbid_stream(self, declaration.ty, span);
         let id = match declaration.ty {
             Ty::ERROR => return self.define(name, Entity::Unknown, span),
             Ty::STRING => match self.named_constant(&declaration, value) {

@@ -172,6 +172,7 @@ impl Printer<'_, '_> {
             &ExprKind::Deref(pointer) => ("deref".into(), &[pointer]),
             &ExprKind::Gather(parts) => ("gather".into(), &tree[parts]),
             &ExprKind::Zip(arrays) => ("zip".into(), &tree[arrays]),
+            &ExprKind::Each { element, .. } => ("each".into(), &[element]),
             &ExprKind::Accessor { read, write, .. } => ("accessor".into(), &[read, write]),
             ExprKind::Incoming => ("incoming".into(), &[]),
             &ExprKind::Address(place) => ("address".into(), &[place]),

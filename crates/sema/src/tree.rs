@@ -30,6 +30,8 @@ pub struct Tree {
     pub functions: Arena<FunctionId, Function>,
     pub intrinsics: Arena<IntrinsicId, Intrinsic>,
     pub entry_points: Vec<EntryPoint>,
+    /// Whether all arithmetic is `precise`.
+    pub is_all_precise: bool,
     expr_lists: Vec<ExprId>,
     stmt_lists: Vec<StmtId>,
 }
@@ -63,6 +65,12 @@ pub enum ExprKind {
     Gather(List<ExprId>),
     /// An array whose element `i` gathers element `i` of each of these arrays.
     Zip(List<ExprId>),
+    /// An array whose element at `index`, an `Incoming`, is the place `element`. That names no
+    /// local variable, so a function that takes the array by reference works on it directly.
+    Each {
+        index: ExprId,
+        element: ExprId,
+    },
     /// A place that code reads and writes, such as a texel or a bit field. `write` finds the new
     /// value in `incoming`.
     Accessor {
@@ -360,6 +368,7 @@ impl Tree {
             functions: Arena::default(),
             intrinsics: Arena::default(),
             entry_points: Vec::new(),
+            is_all_precise: false,
             expr_lists: Vec::with_capacity(expected_exprs / 2),
             stmt_lists: Vec::new(),
         }

@@ -1,90 +1,198 @@
 //! Entry points: their attributes, and the stage's inputs and outputs.
+//!
+//! Each entry point is a wrapper around a function of the shader. Its parameters and result are
+//! first flattened to a [`Signature`]. When all of that is known, an [`Interface`] gives it
+//! variables, and the wrapper's body is built from places in those.
 
-use wavec_ir::Decoration;
-use wavec_ir::spirv::{BuiltIn, StorageClass};
-use wavec_sema::tree::{EntryPoint, ExprId, Function, FunctionId, Storage, Variable};
-use wavec_sema::{Component, Rules, Ty};
+mod attributes;
+mod interface;
+mod location;
+mod objects;
+mod semantic;
+mod signature;
+mod stages;
+mod tessellation;
+mod wrapper;
+
+use wavec_ir::ExecutionMode;
+use wavec_sema::Ty;
+use wavec_sema::tree::{EntryPoint, Function, FunctionId, VariableId};
 use wavec_source::{Code, Span, Stage, Symbol};
 
 use crate::Profile;
 use crate::checker::Checker;
 use crate::declaration::Declaration;
 use crate::function::Overload;
-use crate::lookup::{Entity, Wanted};
+use crate::lookup::{Entity, ScopeId, Wanted};
+use interface::Interface;
+pub(crate) use objects::{call_method, forbid_stream, is_type_name, named_type, stream};
+use semantic::Points;
+use signature::Signature;
+
+/// The arguments of `[shader]`.
+const STAGES: [(&str, Stage); 14] = [
+    ("vertex", Stage::Vertex),
+    ("hull", Stage::TessControl),
+    ("domain", Stage::TessEvaluation),
+    ("geometry", Stage::Geometry),
+    ("pixel", Stage::Fragment),
+    ("compute", Stage::Compute),
+    ("amplification", Stage::Task),
+    ("mesh", Stage::Mesh),
+    ("raygeneration", Stage::RayGeneration),
+    ("intersection", Stage::Intersection),
+    ("anyhit", Stage::AnyHit),
+    ("closesthit", Stage::ClosestHit),
+    ("miss", Stage::Miss),
+    ("callable", Stage::Callable),
+];
 
 /// Adds the entry points that the options ask for. Every declaration has been checked.
 pub(crate) fn build(checker: &mut Checker<'_>) {
-    let options = checker.options;
-    let Some(function) = find_function(checker, options.entry) else {
-        let message = format!("the shader defines no function `{}`", options.entry);
-        checker.sema.report(Code::InvalidEntryPoint, Span::default(), message);
-        return;
+    checker.sema.tree.is_all_precise = checker.options.settings.ieee_strict;
+    let wanted = match checker.options.profile {
+        Profile::Stage(stage) => Vec::from_iter(named_entry(checker, stage)),
+        Profile::Library => library_entries(checker),
     };
-    let Declaration { name, span, .. } = checker.functions[function].declaration;
-    let size = checker.functions[function].declaration.attribute("numthreads").cloned();
-    let (Profile::Stage(stage @ Stage::Compute), Some(size)) = (options.profile, size) else {
-        checker.sema.report(Code::Unsupported, span, "expected a compute shader with `numthreads`");
-        return;
+    for (function, stage, name) in wanted {
+        let declaration = checker.functions[function].declaration.clone();
+        let (signature, modes, kept) = Default::default();
+        Entry { checker, function, declaration, stage, signature, modes, kept }.build(name);
+    }
+}
+
+fn named_entry(checker: &mut Checker<'_>, stage: Stage) -> Option<(FunctionId, Stage, Symbol)> {
+    let path = checker.options.entry;
+    let (span, message) = match *definitions(checker, checker.root_scope(), path)? {
+        [function] => {
+            let name = checker.functions[function].declaration.name;
+            return Some((function, stage, checker.options.output_name.unwrap_or(name)));
+        }
+        [] => (Span::NONE, format!("the shader defines no function `{path}`")),
+        [.., last] => (
+            checker.functions[last].declaration.span,
+            format!("the entry point `{path}` is overloaded"),
+        ),
     };
-    let workgroup_size = Some([0, 1, 2].map(|axis| {
-        let extent = checker.convert(size.arguments[axis], Ty::UINT);
-        let extent = checker.sema.require_constant(extent, "a number of threads");
-        extent.unwrap_or_else(|| checker.sema.module.u32_constant(1))
-    }));
-    let parameters = checker.functions[function].parameters.clone();
-    let arguments: Vec<_> = parameters.iter().map(|it| input(checker, it)).collect();
-    let sema = &mut checker.sema;
-    let start = sema.start_body();
-    let call = sema.call(function, &arguments, span);
-    sema.push_expr(call);
-    let wrapper = Function {
-        body: Some(sema.end_body(start)),
-        ..Function::new(name, span, vec![], Ty::VOID)
-    };
-    let function = sema.tree.functions.push(wrapper);
-    sema.tree.entry_points.push(EntryPoint {
-        name: options.output_name.unwrap_or(name),
-        stage,
-        function,
-        workgroup_size,
-        wave_size: None,
-        modes: Vec::new(),
-        kept: Vec::new(),
+    checker.sema.report(Code::InvalidEntryPoint, span, message);
+    None
+}
+
+fn library_entries(checker: &mut Checker<'_>) -> Vec<(FunctionId, Stage, Symbol)> {
+    let (mut entries, mut has_any) = (Vec::new(), false);
+    for function in checker.functions.ids() {
+        let declaration = &checker.functions[function].declaration;
+        let Declaration { name, span, .. } = *declaration;
+        let Some(attribute) = declaration.attribute("shader").cloned() else { continue };
+        has_any = true;
+        let Some(stage) = checker.choice(&attribute, &STAGES) else { continue };
+        let problem = match () {
+            () if checker.sema.tree.functions[function].body.is_none() => continue,
+            () if checker.functions[function].owner.is_some() => "is a method",
+            () if entries.iter().any(|&(_, _, other)| other == name) => "is overloaded",
+            () => {
+                entries.push((function, stage, name));
+                continue;
+            }
+        };
+        let message = format!("the entry point `{name}` {problem}");
+        checker.sema.report(Code::InvalidEntryPoint, span, message);
+    }
+    if entries.is_empty() && !(has_any && checker.sema.diagnostics.has_errors()) {
+        let message = "the library has no function with a `[shader]` attribute and a body";
+        let error = checker.sema.report(Code::InvalidEntryPoint, Span::NONE, message);
+        error.help("Vulkan can't link modules, so `export` functions alone make none");
+    }
+    entries
+}
+
+/// The functions with a body that a name such as `main` or `space::main` stands for in `scope`.
+/// `None` if its declaration had an error.
+fn definitions(checker: &Checker<'_>, scope: ScopeId, path: Symbol) -> Option<Vec<FunctionId>> {
+    let found = path.as_str().split("::").try_fold(Entity::Namespace(scope), |outer, name| {
+        let Entity::Namespace(scope) = outer else { return None };
+        checker.lookup_in(scope, Symbol::new(name), Wanted::Anything)
     });
-}
-
-fn input(checker: &mut Checker<'_>, parameter: &Declaration) -> ExprId {
-    let Declaration { name, span, ty, semantic, .. } = *parameter;
-    let semantic = semantic.map(|(it, _)| it.as_str().to_ascii_lowercase());
-    let (builtin, len) = match semantic.as_deref() {
-        Some("sv_dispatchthreadid") => (BuiltIn::GlobalInvocationId, 3),
-        Some("sv_groupid") => (BuiltIn::WorkgroupId, 3),
-        Some("sv_groupthreadid") => (BuiltIn::LocalInvocationId, 3),
-        Some("sv_groupindex") => (BuiltIn::LocalInvocationIndex, 1),
-        _ => return checker.sema.error(Code::InvalidInterface, span, "expected a system value"),
+    let defined = |overload: &Overload| match *overload {
+        Overload::Function(id) => checker.sema.tree.functions[id].body.map(|_| id),
+        Overload::Template(_) => None,
     };
-    let storage = Storage::global(StorageClass::Input, vec![Decoration::builtin(builtin)]);
-    let variable = Variable::new(name, Ty::vector(Component::U32, len), span, storage);
-    let variable = checker.sema.tree.variables.push(variable);
-    let value = checker.sema.variable(variable, span);
-    match ty.numeric() {
-        Some(ty) => checker.sema.construct_numeric(ty, &[value], span),
-        None => checker.convert(value, ty),
+    match found {
+        Some(Entity::Unknown) => None,
+        Some(Entity::Functions(set)) => {
+            Some(checker.overloads[set].iter().filter_map(defined).collect())
+        }
+        _ => Some(Vec::new()),
     }
 }
 
-/// The function with a body that a name such as `main` or `space::main` stands for.
-fn find_function(checker: &Checker<'_>, path: Symbol) -> Option<FunctionId> {
-    let mut entity = Entity::Namespace(checker.root_scope());
-    for name in path.as_str().split("::") {
-        let Entity::Namespace(scope) = entity else { return None };
-        entity = checker.lookup_in(scope, Symbol::new(name), Wanted::Anything)?;
+/// An entry point that is being built.
+struct Entry<'c, 'a> {
+    checker: &'c mut Checker<'a>,
+    function: FunctionId,
+    declaration: Declaration,
+    stage: Stage,
+    signature: Signature,
+    modes: Vec<ExecutionMode>,
+    /// Variables outside the signature that are declared even if no code uses them.
+    kept: Vec<VariableId>,
+}
+
+impl Entry<'_, '_> {
+    fn build(mut self, name: Symbol) -> Option<()> {
+        let (stage, span) = (self.stage, self.declaration.span);
+        self.add_common_modes();
+        let workgroup_size = stage.has_workgroups().then(|| self.workgroup_size()).flatten();
+        let (wave_size, mut patch_constants) = (self.wave_size(), None);
+        let main = match stage {
+            Stage::Vertex => self.plain(Points::VS_IN, Some(Points::VS_OUT)),
+            Stage::TessControl => self.hull().map(|(main, constants)| {
+                patch_constants = Some(constants);
+                main
+            }),
+            Stage::TessEvaluation => self.domain(),
+            Stage::Geometry => self.geometry(),
+            Stage::Fragment => self.pixel(),
+            Stage::Compute => self.plain(Points::CS_IN, None),
+            Stage::Task => self.plain(Points::AS_IN, None),
+            Stage::Mesh => self.mesh(),
+            _ => self.ray(),
+        }?;
+        self.check_modes();
+
+        let Entry { checker, signature, modes, mut kept, .. } = self;
+        let mut interface = Interface::new(checker, signature);
+        if checker.sema.diagnostics.has_errors() {
+            return None;
+        }
+        let start = checker.sema.start_body();
+        match &patch_constants {
+            Some(constants) => tessellation::push_hull(checker, &mut interface, &main, constants),
+            None => main.push(checker, &mut interface, None),
+        }
+        let body = Some(checker.sema.end_body(start));
+        let tree = &mut checker.sema.tree;
+        let function = tree
+            .functions
+            .push(Function { body, ..Function::new(name, span, Vec::new(), Ty::VOID) });
+        kept.append(&mut interface.kept);
+        tree.entry_points.push(EntryPoint {
+            name,
+            stage,
+            function,
+            workgroup_size,
+            wave_size,
+            modes,
+            kept,
+        });
+        Some(())
     }
-    let Entity::Functions(set) = entity else { return None };
-    checker.overloads[set].iter().find_map(|overload| match *overload {
-        Overload::Function(id) if checker.sema.tree.functions[id].body.is_some() => Some(id),
-        _ => None,
-    })
+}
+
+/// With its article, as in "a pixel".
+fn stage_name(stage: Stage) -> String {
+    let name = STAGES.iter().find(|it| it.1 == stage).map_or("", |it| it.0);
+    format!("{} {name}", if name.starts_with(['a', 'i']) { "an" } else { "a" })
 }
 
 /// How the profile's name starts, as in `ps_6_0`.

@@ -74,6 +74,7 @@ impl Lowerer<'_, '_> {
             | ExprKind::Deref(_)
             | ExprKind::Gather(_)
             | ExprKind::Zip(_)
+            | ExprKind::Each { .. }
             | ExprKind::Accessor { .. }
             | ExprKind::Incoming
             | ExprKind::Sequence(_)

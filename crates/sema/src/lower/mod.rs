@@ -20,10 +20,12 @@ use wavec_ir::{self as ir, Builder, ConstId, Effects, GlobalId, Module, Op, Type
 use wavec_source::{Code, Diagnostics, Span, Stage, with_stack};
 
 use crate::represent::{Representations, Representer};
-use crate::tree::{EntryPoint, ExprId, FunctionId, Mode, Storage, Traits, Tree, VariableId};
+use crate::tree::{
+    EntryPoint, ExprId, ExprKind, FunctionId, Mode, Storage, Traits, Tree, VariableId,
+};
 use crate::{Program, Ty};
 pub use memory::memory_operands;
-use place::{Operand, Place};
+use place::{Each, Operand, Place};
 
 /// A call of a built-in function, as its [`Expander`](crate::builtin::Expander) sees it.
 pub struct Call<'c> {
@@ -87,7 +89,14 @@ pub(crate) fn evaluate(
     (is_pure && !diagnostics.has_errors()).then_some(constant)
 }
 
-type Instance = (FunctionId, SmallVec<[TypeId; 6]>);
+type Instance = (FunctionId, SmallVec<[Passed; 6]>);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Passed {
+    Value(TypeId),
+    /// No pointer can stand for it, so it is built into the function.
+    Each(Each),
+}
 
 /// What the functions of a module share while they are lowered.
 struct Context<'t> {
@@ -206,6 +215,8 @@ struct Lowerer<'l, 't> {
     locals: FxHashMap<VariableId, Operand>,
     /// What the `Once`, `OncePlace` and `Incoming` nodes stand for now.
     bound: FxHashMap<ExprId, Place>,
+    /// The index of the `Each` whose element is being found.
+    element: Option<(ExprId, Value)>,
     break_target: Option<Value>,
     continue_target: Option<Value>,
     returns_precise: bool,
@@ -219,6 +230,7 @@ impl<'l, 't> Lowerer<'l, 't> {
             cx,
             locals: FxHashMap::default(),
             bound: FxHashMap::default(),
+            element: None,
             break_target: None,
             continue_target: None,
             returns_precise: false,
@@ -229,6 +241,10 @@ impl<'l, 't> Lowerer<'l, 't> {
     fn finish(self) -> ir::FunctionId {
         let (module, function) = self.b.finish_in_module();
         let id = module.functions.push(function);
+        if self.cx.tree.is_all_precise {
+            let insts = module.functions[id].insts.values_mut();
+            insts.for_each(|inst| inst.flags |= ir::Flags::PRECISE);
+        }
         if self.has_precise {
             precise::propagate(module, id);
         }
@@ -239,17 +255,24 @@ impl<'l, 't> Lowerer<'l, 't> {
         self.cx.value_type(self.b.module, ty)
     }
 
-    fn bind_parameters(&mut self, function: FunctionId, types: &[TypeId]) {
+    fn bind_parameters(&mut self, function: FunctionId, passed: &[Passed]) {
         let tree = self.cx.tree;
-        let values: ir::Values = types.iter().map(|&ty| self.b.param(ty)).collect();
-        let passed = tree.functions[function]
-            .parameters
-            .iter()
-            .filter(|it| takes_argument(tree, it.variable));
-        for (parameter, &value) in passed.clone().zip(&values) {
+        let parameters = tree.functions[function].parameters.iter();
+        let mut values = SmallVec::<[_; 6]>::new();
+        for (parameter, &passed) in
+            parameters.filter(|it| takes_argument(tree, it.variable)).zip(passed)
+        {
+            match passed {
+                Passed::Value(ty) => values.push((parameter, self.b.param(ty))),
+                Passed::Each(each) => {
+                    _ = self.locals.insert(parameter.variable, Operand::Each(each))
+                }
+            }
+        }
+        for &(parameter, value) in &values {
             self.b.name(value, tree.variables[parameter.variable].name);
         }
-        for (parameter, value) in passed.zip(values) {
+        for (parameter, value) in values {
             if parameter.mode == Mode::In {
                 self.declare(parameter.variable, Some(value));
             } else {
@@ -262,10 +285,23 @@ impl<'l, 't> Lowerer<'l, 't> {
     fn call(&mut self, function: FunctionId, arguments: &[ExprId], id: ExprId) -> Value {
         let tree = self.cx.tree;
         let parameters = tree.functions[function].parameters.iter().zip(arguments);
-        let passed = parameters.filter(|(parameter, _)| takes_argument(tree, parameter.variable));
-        let mut args: SmallVec<[Value; 8]> =
-            passed.map(|(_, &argument)| self.value(argument)).collect();
-        let instance = (function, args.iter().map(|&arg| self.b.type_of(arg)).collect());
+        let (mut args, mut instance) = (SmallVec::<[Value; 8]>::new(), (function, SmallVec::new()));
+        for (_, &argument) in parameters.filter(|(it, _)| takes_argument(tree, it.variable)) {
+            let value = match tree.exprs[argument].kind {
+                ExprKind::Address(place) => {
+                    let place = with_stack(|| self.place(place));
+                    if let Some(each) = place.as_each() {
+                        instance.1.push(Passed::Each(each));
+                        continue;
+                    }
+                    self.locate(argument);
+                    self.address(&place)
+                }
+                _ => self.value(argument),
+            };
+            instance.1.push(Passed::Value(self.b.type_of(value)));
+            args.push(value);
+        }
         let result = self.locate(id);
         let Some(callee) = self.cx.function(self.b.module, instance, tree.exprs[id].span) else {
             return self.b.undefined(result);

@@ -28,11 +28,27 @@ pub(super) enum Operand {
     Part(Box<Place>, Value),
     Gathered(Vec<Place>),
     Zipped(Vec<Place>),
+    Each(Each),
     Accessor {
         read: ExprId,
         write: ExprId,
         incoming: ExprId,
+        /// The index of the [`Each`] that it lies in.
+        element: Option<(ExprId, Value)>,
     },
+}
+
+/// The operands of [`ExprKind::Each`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Each {
+    index: ExprId,
+    element: ExprId,
+}
+
+impl Place {
+    pub(super) fn as_each(&self) -> Option<Each> {
+        if let Operand::Each(each) = self.operand { Some(each) } else { None }
+    }
 }
 
 impl Lowerer<'_, '_> {
@@ -74,8 +90,9 @@ impl Lowerer<'_, '_> {
                 Operand::Zipped(tree[arrays].iter().map(|&it| inner(self, it)).collect())
             }
             ExprKind::Accessor { read, write, incoming } => {
-                Operand::Accessor { read, write, incoming }
+                Operand::Accessor { read, write, incoming, element: self.element }
             }
+            ExprKind::Each { index, element } => Operand::Each(Each { index, element }),
             ExprKind::Sequence(items) => {
                 let (steps, last) = tree[items].split_at(tree[items].len() - 1);
                 steps.iter().for_each(|&step| with_stack(|| self.step(step)));
@@ -170,6 +187,13 @@ impl Lowerer<'_, '_> {
                 let index = self.component(table, index);
                 self.part(*vector, index).operand
             }
+            Operand::Each(each) => {
+                self.bind(each.index, index);
+                let outer = self.element.replace((each.index, index));
+                let element = self.place(each.element);
+                self.element = outer;
+                element.operand
+            }
             Operand::Zipped(arrays) => {
                 let parts = arrays.into_iter().map(|array| self.part(array, index)).collect();
                 match types.kind(ty) {
@@ -227,8 +251,11 @@ impl Lowerer<'_, '_> {
                 let part = self.part(Place { operand, ..**whole }, *index);
                 self.load(&Place { operand: part.operand, ..*place })
             }
-            &Operand::Accessor { read, .. } => self.value(read),
-            Operand::Across(..) | Operand::Gathered(_) | Operand::Zipped(_) => {
+            &Operand::Accessor { read, element, .. } => {
+                element.into_iter().for_each(|(id, index)| self.bind(id, index));
+                self.value(read)
+            }
+            Operand::Across(..) | Operand::Gathered(_) | Operand::Zipped(_) | Operand::Each(_) => {
                 let parts = self.parts(place);
                 let parts = parts.iter().map(|part| self.load(part)).collect();
                 self.construct(ty, parts)
@@ -246,7 +273,8 @@ impl Lowerer<'_, '_> {
                 self.unsupported(TypeId::VOID, "this can't be written");
             }
             Operand::Pointer(pointer) => self.store_pointer(pointer, value, place.traits),
-            &Operand::Accessor { write, incoming, .. } => {
+            &Operand::Accessor { write, incoming, element, .. } => {
+                element.into_iter().for_each(|(id, index)| self.bind(id, index));
                 self.bind(incoming, value);
                 self.discard(write);
             }
@@ -266,6 +294,7 @@ impl Lowerer<'_, '_> {
             Operand::Across(..)
             | Operand::Swizzled(..)
             | Operand::Gathered(_)
+            | Operand::Each(_)
             | Operand::Zipped(_) => {
                 let parts = self.parts(place);
                 let is_whole = parts.len() == 1 && place.ty.numeric().is_some();
