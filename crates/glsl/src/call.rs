@@ -98,7 +98,7 @@ impl Checker<'_> {
             return self.sema.poison(span);
         };
         if let Some(&instruction) = self.instructions.get(&function) {
-            return self.call_instruction(function, instruction, arguments, span);
+            return instruction.call(self, function, arguments, span);
         }
         for (index, &argument) in arguments.iter().enumerate() {
             self.check_argument(function, index, argument);

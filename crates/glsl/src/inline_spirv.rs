@@ -1,15 +1,9 @@
 //! `GL_EXT_spirv_intrinsics`: instructions, types, modes and decorations that are spelled by number.
 
-use smallvec::SmallVec;
 use wavec_ir::spirv::{self, Capability, StorageClass};
-use wavec_ir::{
-    Builder, ConstId, ConstantKind, Decoration, Effects, ExecutionMode, NativeOperand, NativeType,
-    Op, Operand, Type, Value,
-};
-use wavec_sema::builtin::Lowering;
-use wavec_sema::check::pass_arguments;
-use wavec_sema::lower::{Call, image};
-use wavec_sema::tree::{ExprId, FunctionId, Intrinsic};
+use wavec_ir::{ConstId, ConstantKind, Decoration, ExecutionMode, NativeOperand, NativeType, Type};
+use wavec_sema::check::Instruction;
+use wavec_sema::tree::FunctionId;
 use wavec_sema::{Rules, Ty};
 use wavec_source::{Code, Span, Symbol};
 use wavec_syntax::ast;
@@ -23,16 +17,6 @@ use crate::qualifier::Words;
 use crate::{Checker, qualifier, type_name};
 
 pub(crate) const INLINE_SPIRV: Gate = Gate::extension(&[GL_EXT_spirv_intrinsics]);
-
-/// What a function that is declared with `spirv_instruction` stands for.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Instruction {
-    /// The name of an extended instruction set.
-    set: Option<ConstId>,
-    number: u32,
-    /// A bit for each parameter that is a `spirv_literal`.
-    literals: u32,
-}
 
 /// What stands in the parentheses after a `spirv_…` word, beside its requirements.
 #[derive(Default)]
@@ -91,13 +75,8 @@ impl Checker<'_> {
         from: fn(u32) -> Option<T>,
         kind: &str,
     ) -> Option<T> {
-        let number = self.spirv_number(id)?;
-        let known = from(number);
-        if known.is_none() {
-            let span = self.span(self.sema.ast.expr(id).range);
-            self.report(Code::Unsupported, span, format!("wavec knows no {kind} {number}"));
-        }
-        known
+        let value = self.expression(id);
+        self.sema.enumerant(value, from, kind)
     }
 
     fn spirv_string(&mut self, id: ast::ExprId) -> Option<(ConstId, Symbol)> {
@@ -106,31 +85,6 @@ impl Checker<'_> {
         let constant = self.sema.require_constant(value, "this string")?;
         let ConstantKind::String(text) = self.sema.module[constant].kind else { return None };
         Some((constant, text))
-    }
-
-    /// The words of a scalar or a string, or with `are_ids` the constants themselves.
-    fn spirv_operands(&mut self, written: &[ast::ExprId], are_ids: bool) -> SmallVec<[Operand; 1]> {
-        let mut operands = SmallVec::new();
-        for &id in written {
-            let value = self.expression(id);
-            let Some(constant) = self.sema.require_constant(value, "an operand") else { continue };
-            match self.sema.module[constant].kind {
-                ConstantKind::String(text) => operands.push(Operand::String(text)),
-                _ if are_ids => operands.push(Operand::Constant(constant)),
-                _ => operands.extend(self.literal_word(value).map(Operand::Literal)),
-            }
-        }
-        operands
-    }
-
-    fn literal_word(&mut self, value: ExprId) -> Option<u32> {
-        let constant = self.sema.require_constant(value, "a literal operand")?;
-        let number = self.sema.module.number(constant).filter(|it| it.scalar().bits() <= 32);
-        if number.is_none() {
-            let message = "a literal operand must be a fixed scalar of at most 32 bits";
-            self.report(Code::NotConstant, self.sema.span(value), message);
-        }
-        Some(number?.bits() as u32)
     }
 
     /// Takes in a decoration, storage class or execution mode. Other words are left alone.
@@ -147,7 +101,8 @@ impl Checker<'_> {
             self.report(Code::InvalidQualifier, span, format!("`{word}` needs a number"));
             return None;
         };
-        let operands = self.spirv_operands(rest, word.as_str().ends_with("_id"));
+        let rest: Vec<_> = rest.iter().map(|&id| self.expression(id)).collect();
+        let operands = self.sema.spirv_operands(&rest, word.as_str().ends_with("_id"));
         match words {
             Words::SPIRV_DECORATE => {
                 let kind = self.enumerant(first, spirv::Decoration::from_u32, "decoration")?;
@@ -176,17 +131,8 @@ impl Checker<'_> {
         };
         let operands = arguments.unnamed.iter().map(|&id| self.type_operand(id));
         let Some(operands) = operands.collect::<Option<_>>() else { return Ty::ERROR };
-        let types = &mut self.sema.module.types;
-        // SPIR-V allows no second declaration of a type that wavec has a name for.
-        let ty = match spirv::Op::from_u32(u32::from(opcode)) {
-            Some(spirv::Op::TypeAccelerationStructureKHR) => {
-                types.intern(Type::AccelerationStructure)
-            }
-            Some(spirv::Op::TypeRayQueryKHR) => types.intern(Type::RayQuery),
-            Some(spirv::Op::TypeSampler) => types.intern(Type::Sampler),
-            _ => types.intern(Type::Native(Box::new(NativeType { opcode, operands }))),
-        };
-        let opaque = match types[ty] {
+        let ty = self.sema.spirv_type(NativeType { opcode, operands });
+        let opaque = match self.sema.module.types[ty] {
             Type::AccelerationStructure => OpaqueType::AccelerationStructure,
             Type::RayQuery => OpaqueType::RayQuery,
             Type::Sampler => OpaqueType::Sampler { shadow: false },
@@ -209,7 +155,7 @@ impl Checker<'_> {
         let value = self.expression(id);
         match kind {
             ast::ExprKind::Number(_) | ast::ExprKind::Bool(_) => {
-                self.literal_word(value).map(NativeOperand::Literal)
+                self.sema.literal_word(value).map(NativeOperand::Literal)
             }
             _ => self.sema.require_constant(value, "an operand").map(NativeOperand::Constant),
         }
@@ -234,56 +180,4 @@ impl Checker<'_> {
         });
         self.instructions.insert(id, Instruction { set: arguments.set, number, literals });
     }
-
-    pub(crate) fn call_instruction(
-        &mut self,
-        function: FunctionId,
-        instruction: Instruction,
-        arguments: &[ExprId],
-        span: Span,
-    ) -> ExprId {
-        let Instruction { set, number, mut literals } = instruction;
-        let formals = self.sema.formals(function);
-        for (_, &argument) in arguments.iter().enumerate().filter(|it| literals >> it.0 & 1 != 0) {
-            self.literal_word(argument);
-        }
-        let (name, result) = (
-            self.sema.tree.functions[function].name.as_str(),
-            self.sema.tree.functions[function].result,
-        );
-        pass_arguments(self, &formals, arguments, span, |sema, passed| {
-            let (mut operands, mut opcode) = (passed.to_vec(), number);
-            if let Some(set) = set {
-                operands
-                    .splice(0..0, [sema.constant(set, Ty::STRING, span), sema.uint(number, span)]);
-                (literals, opcode) = (literals << 2 | 0b10, spirv::Op::ExtInst as u32);
-            }
-            let detail = u64::from(literals) << 32 | u64::from(opcode);
-            let intrinsic = Intrinsic { name, lowering: Lowering::Whole(emit), detail };
-            let call = sema.intrinsic(intrinsic, result, &operands, span);
-            sema.add_effects(call, Effects::ANY)
-        })
-    }
-}
-
-/// Nothing is known of the instruction, so it is taken to have every effect.
-fn emit(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {
-    let (opcode, literals) = (call.detail as u16, call.detail >> 32);
-    let operand = |(index, &value): (usize, &Value)| {
-        let number = value.as_constant().and_then(|constant| b.module.number(constant));
-        match (number, b.module.types.pointee(b.type_of(value))) {
-            (Some(number), _) if literals >> index & 1 != 0 => Value::literal(number.bits() as u32),
-            (_, Some((StorageClass::UniformConstant, _))) if !takes_pointer(opcode) => {
-                image::descriptor(b, value)
-            }
-            _ => value,
-        }
-    };
-    let operands: Vec<Value> = call.args.iter().enumerate().map(operand).collect();
-    b.emit(Op::Native { opcode, effects: Effects::ANY }, call.result, &operands)
-}
-
-/// Whether the instruction takes a resource's variable and not its value.
-fn takes_pointer(opcode: u16) -> bool {
-    [spirv::Op::Load, spirv::Op::ImageTexelPointer].iter().any(|&it| it as u16 == opcode)
 }

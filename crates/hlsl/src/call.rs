@@ -249,6 +249,9 @@ impl<'a> Checker<'a> {
         else {
             return self.sema.poison(span);
         };
+        if self.functions[function].declaration.attribute("vk::ext_instruction").is_some() {
+            return self.call_instruction(function, arguments, span);
+        }
         self.settle_references(function, arguments);
         if self.sema.tree.functions[function].body.is_none() {
             self.templates.wanted.push(function);

@@ -95,6 +95,18 @@ const ATTRIBUTES: &[(&str, usize, usize)] = &[
     ("vk::stencil_ref_greater_equal_back", 0, 0),
     ("vk::stencil_ref_less_equal_back", 0, 0),
     ("vk::aliased_pointer", 0, 0),
+    ("vk::ext_instruction", 1, 2),
+    ("vk::ext_capability", 1, 1),
+    ("vk::ext_extension", 1, 1),
+    ("vk::ext_reference", 0, 0),
+    ("vk::ext_literal", 0, 0),
+    ("vk::ext_decorate", 1, 16),
+    ("vk::ext_decorate_id", 1, 16),
+    ("vk::ext_decorate_string", 2, 16),
+    ("vk::ext_storage_class", 1, 1),
+    ("vk::ext_builtin_input", 1, 1),
+    ("vk::ext_builtin_output", 1, 1),
+    ("vk::spvexecutionmode", 1, 1),
 ];
 
 impl Declaration {

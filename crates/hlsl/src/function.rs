@@ -133,6 +133,7 @@ impl<'a> Checker<'a> {
         declaration.name = self.function_name(source);
         self.forbid(&declaration, Modifiers::OF_PARAMETERS | Modifiers::GROUPSHARED, "a function");
         self.forbid_resource_attributes(&declaration);
+        self.forbid_spirv_decorations(&declaration);
         if let Some(operator) = source.operator {
             self.check_overloadable(operator, declaration.span);
         }
@@ -205,6 +206,7 @@ impl<'a> Checker<'a> {
         if crate::entry::stream(self, parameter.ty).is_none() {
             parameter.ty = crate::entry::forbid_stream(self, parameter.ty, parameter.span);
         }
+        self.forbid_spirv_decorations(&parameter);
         if parameter.ty == Ty::VOID {
             parameter.ty = self.require_complete(parameter.ty, parameter.span);
         }
@@ -220,6 +222,7 @@ impl<'a> Checker<'a> {
         match (modifiers.contains(Modifiers::IN), modifiers.contains(Modifiers::OUT)) {
             _ if is_shared || resources::passes_by_reference(self, parameter.ty) => Mode::Reference,
             _ if intrinsics::is_ray_query(self, parameter.ty) => Mode::Reference,
+            _ if parameter.attribute("vk::ext_reference").is_some() => Mode::Reference,
             (true, true) => Mode::InOut,
             (false, true) => Mode::Out,
             (_, false) => Mode::In,
@@ -299,6 +302,6 @@ impl<'a> Checker<'a> {
             let message = format!("`{name}` never returns its `{}`", self.sema.type_name(result));
             self.sema.diagnostics.warning(Code::MissingReturn, span, message);
         }
-        self.sema.tree.functions[id].body = Some(checked.body);
+        self.sema.tree.functions[id].body = Some(self.with_requirements(id, checked.body));
     }
 }

@@ -10,6 +10,7 @@ mod enumeration;
 mod expr;
 mod function;
 mod initializer;
+mod inline_spirv;
 mod intrinsics;
 mod literal;
 mod lookup;

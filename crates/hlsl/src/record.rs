@@ -212,6 +212,7 @@ impl<'a> Checker<'a> {
             declaration.ty = Ty::ERROR;
         }
         let mut field = declaration.field();
+        self.decorate_field(&mut field, &declaration);
         let offset = declaration.attribute("vk::offset").map(|it| it.arguments[0]);
         field.offset = offset.and_then(|it| self.sema.require_u32(it, "an offset"));
         let mut bits = None;

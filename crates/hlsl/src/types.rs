@@ -229,6 +229,7 @@ impl<'a> Checker<'a> {
             (Some(_), Some(_)) => Some(self.not_a_template(name, span)),
             (None, _) => resources::named_type(self, name, arguments, span)
                 .or_else(|| intrinsics::named_type(self, name, arguments, span))
+                .or_else(|| self.spirv_type(name, arguments.unwrap_or_default(), span))
                 .map(Qualified::from)
                 .or_else(|| crate::entry::named_type(self, name, arguments, span)),
         }

@@ -34,6 +34,7 @@ impl<'a> Checker<'a> {
             let declaration =
                 self.declaration(declarator.name, ty, attributes.clone(), &declarator.annotations);
             if ty.modifiers.contains(Modifiers::TYPEDEF) {
+                self.require_for_module(&declaration.attributes);
                 let alias = Qualified { modifiers: ty.modifiers & Modifiers::OF_TYPES, ..ty };
                 self.define(declaration.name, Entity::Type(alias), declaration.span);
             } else {
@@ -87,6 +88,7 @@ impl<'a> Checker<'a> {
         }
         let value = self.initial_value(&mut declaration, initializer, is_external);
         declaration.ty = crate::entry::forbid_stream(self, declaration.ty, span);
+        let spelled = self.take_spirv_attributes(&mut declaration);
         let id = match declaration.ty {
             Ty::ERROR => return self.define(name, Entity::Unknown, span),
             Ty::STRING => match self.named_constant(&declaration, value) {
@@ -103,6 +105,7 @@ impl<'a> Checker<'a> {
             _ if is_external => resources::declare_global(self, declaration, value),
             _ => self.shader_variable(&declaration, value),
         };
+        let id = self.apply_spirv_attributes(id, &spelled);
         self.define(name, Entity::Variable(id), span);
     }
 

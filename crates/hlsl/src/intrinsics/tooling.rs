@@ -26,6 +26,10 @@ rows! {
 customs! {
     "printf" "Prints values by a format string, through the validation layers." => printf;
     "vk::ReadClock" "A counter that compares within a subgroup or across the device." => read_clock;
+    "vk::ext_execution_mode" "Gives the entry point an execution mode by number, with literals."
+        => |site| Some(site.checker.execution_mode(site.arguments, false, site.span));
+    "vk::ext_execution_mode_id" "Gives the entry point an execution mode by number, with ids."
+        => |site| Some(site.checker.execution_mode(site.arguments, true, site.span));
 }
 
 fn printf(site: &mut Site<'_, '_>) -> Option<ExprId> {

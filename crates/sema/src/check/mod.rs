@@ -8,6 +8,7 @@ mod access;
 mod assign;
 mod call;
 mod composite;
+mod native;
 mod node;
 mod overload;
 mod statement;
@@ -21,6 +22,7 @@ use wavec_syntax::{Unit, ast};
 pub use assign::{assign, compound_assign, increment};
 pub use call::{call_function, call_row, pass_arguments};
 pub use composite::Flattened;
+pub use native::Instruction;
 pub use overload::{Choice, Formal, Formals, Ranking, choose, choose_row};
 pub use statement::{CheckedBody, function_body};
 
