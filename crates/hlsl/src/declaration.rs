@@ -85,6 +85,7 @@ const ATTRIBUTES: &[(&str, usize, usize)] = &[
     ("vk::shader_record_nv", 0, 0),
     ("vk::builtin", 1, 1),
     ("vk::index", 1, 1),
+    ("vk::spvexecutionmode", 1, 1),
     ("vk::post_depth_coverage", 0, 0),
     ("vk::early_and_late_tests", 0, 0),
     ("vk::depth_unchanged", 0, 0),

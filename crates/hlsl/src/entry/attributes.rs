@@ -3,7 +3,7 @@
 use wavec_ir::spirv::ExecutionMode as Mode;
 use wavec_ir::{ConstId, ExecutionMode, Operand, WaveSize};
 use wavec_sema::{Rules, Ty};
-use wavec_source::{Code, Stage, Symbol};
+use wavec_source::{Code, SpirvVersion, Stage, Symbol};
 
 use super::{Entry, stage_name};
 use crate::checker::Checker;
@@ -13,18 +13,17 @@ use crate::{Denormals, ShaderModel};
 const MAX_THREADS: i128 = 1024;
 
 /// The attributes of pixel shaders that take no argument.
-const PIXEL_MODES: &[(&str, &[Mode])] = &[
-    ("earlydepthstencil", &[Mode::EarlyFragmentTests]),
-    ("waveopsincludehelperlanes", &[Mode::MaximallyReconvergesKHR, Mode::RequireFullQuadsKHR]),
-    ("vk::post_depth_coverage", &[Mode::PostDepthCoverage]),
-    ("vk::early_and_late_tests", &[Mode::EarlyAndLateFragmentTestsAMD]),
-    ("vk::depth_unchanged", &[Mode::DepthUnchanged]),
-    ("vk::stencil_ref_unchanged_front", &[Mode::StencilRefUnchangedFrontAMD]),
-    ("vk::stencil_ref_greater_equal_front", &[Mode::StencilRefGreaterFrontAMD]),
-    ("vk::stencil_ref_less_equal_front", &[Mode::StencilRefLessFrontAMD]),
-    ("vk::stencil_ref_unchanged_back", &[Mode::StencilRefUnchangedBackAMD]),
-    ("vk::stencil_ref_greater_equal_back", &[Mode::StencilRefGreaterBackAMD]),
-    ("vk::stencil_ref_less_equal_back", &[Mode::StencilRefLessBackAMD]),
+const PIXEL_MODES: &[(&str, Mode)] = &[
+    ("earlydepthstencil", Mode::EarlyFragmentTests),
+    ("vk::post_depth_coverage", Mode::PostDepthCoverage),
+    ("vk::early_and_late_tests", Mode::EarlyAndLateFragmentTestsAMD),
+    ("vk::depth_unchanged", Mode::DepthUnchanged),
+    ("vk::stencil_ref_unchanged_front", Mode::StencilRefUnchangedFrontAMD),
+    ("vk::stencil_ref_greater_equal_front", Mode::StencilRefGreaterFrontAMD),
+    ("vk::stencil_ref_less_equal_front", Mode::StencilRefLessFrontAMD),
+    ("vk::stencil_ref_unchanged_back", Mode::StencilRefUnchangedBackAMD),
+    ("vk::stencil_ref_greater_equal_back", Mode::StencilRefGreaterBackAMD),
+    ("vk::stencil_ref_less_equal_back", Mode::StencilRefLessBackAMD),
 ];
 
 /// Vulkan allows one mode of each of these groups.
@@ -43,6 +42,7 @@ fn applies_to(attribute: &str, stage: Stage) -> bool {
     match attribute {
         "numthreads" => stage.has_workgroups(),
         "wavesize" => stage == Stage::Compute,
+        "waveopsincludehelperlanes" => stage == Stage::Fragment,
         "maxvertexcount" | "instance" => stage == Stage::Geometry,
         "outputtopology" => tessellates || stage == Stage::Mesh,
         "domain" | "partitioning" | "outputcontrolpoints" => tessellates,
@@ -141,8 +141,22 @@ impl Entry<'_, '_> {
                 let (name, stage) = (attribute.name, stage_name(self.stage));
                 let message = format!("`{name}` has no effect on {stage} shader");
                 sema.diagnostics.warning(Code::InvalidAttribute, attribute.span, message);
-            } else if let Some((_, modes)) = PIXEL_MODES.iter().find(|it| it.0 == attribute.name) {
-                self.modes.extend(modes.iter().map(|&mode| ExecutionMode::from(mode)));
+            } else if attribute.name == "vk::spvexecutionmode" {
+                let number = sema.require_u32(attribute.arguments[0], "an execution mode");
+                let mode = number.and_then(Mode::from_u32);
+                if let (Some(number), None) = (number, mode) {
+                    let message = format!("SPIR-V has no execution mode {number}");
+                    sema.report(Code::InvalidAttribute, attribute.span, message);
+                }
+                self.modes.extend(mode.map(ExecutionMode::from));
+            } else if attribute.name == "waveopsincludehelperlanes" {
+                // An older target has no wave operations.
+                if sema.module.target.spirv >= SpirvVersion::V1_3 {
+                    let modes = [Mode::MaximallyReconvergesKHR, Mode::RequireFullQuadsKHR];
+                    self.modes.extend(modes.map(ExecutionMode::from));
+                }
+            } else if let Some(&(_, mode)) = PIXEL_MODES.iter().find(|it| it.0 == attribute.name) {
+                self.modes.push(mode.into());
             }
         }
         let settings = &self.checker.options.settings;

@@ -1,14 +1,14 @@
 //! Declares the variables behind a signature, and makes places of them in the shader's own types.
 
 use wavec_ir::spirv::{BuiltIn, Decoration as Kind, StorageClass};
-use wavec_ir::{Decoration, Op, Operand, Scalar};
+use wavec_ir::{Decoration, Op, Operand};
 use wavec_sema::tree::{ExprId, ExprKind, Storage, Traits, Variable, VariableId};
 use wavec_sema::{Component, Ty};
 use wavec_source::{Span, Symbol, with_stack};
 
 use super::location::{self, Slot, location_count};
 use super::semantic::{Form, Meaning, Points};
-use super::signature::{Composition, Element, Signature, row_count, row_type, scalar_of};
+use super::signature::{Composition, Element, Signature, row_count, row_type};
 use crate::checker::Checker;
 use crate::modifiers::Modifiers;
 
@@ -258,10 +258,19 @@ fn declare_element(
     let (point, semantic) = (element.border.point, element.semantic.0);
     let is_per_patch = Points::PER_PATCH.contains(point)
         && !matches!(element.meaning, Meaning::Builtin(_, Form::Uint(_) | Form::Float(_)));
-    let rates =
-        [(Kind::Patch, is_per_patch), (Kind::PerPrimitiveEXT, point == Points::MS_PRIMITIVE_OUT)];
-    let flags = rates.into_iter().chain(interpolation(checker, element));
-    decorations.extend(flags.filter(|it| it.1).map(|it| Decoration::flag(it.0)));
+    let is_located = element.builtin().is_none();
+    let has = |modifier| {
+        element.interpolation.contains(modifier) && (is_located || point == Points::PS_IN)
+    };
+    let flags = [
+        (Kind::Patch, is_per_patch),
+        (Kind::PerPrimitiveEXT, point == Points::MS_PRIMITIVE_OUT),
+        (Kind::Flat, is_located && has(Modifiers::NO_INTERPOLATION)),
+        (Kind::NoPerspective, is_located && has(Modifiers::NO_PERSPECTIVE)),
+        (Kind::Centroid, has(Modifiers::CENTROID)),
+        (Kind::Sample, has(Modifiers::SAMPLE)),
+    ];
+    decorations.extend(flags.into_iter().filter(|it| it.1).map(|it| Decoration::flag(it.0)));
     let stream = element.border.stream.filter(|&stream| stream != 0);
     decorations.extend(stream.map(|stream| Decoration::number(Kind::Stream, stream)));
     if checker.options.settings.reflect {
@@ -274,27 +283,6 @@ fn declare_element(
     let ty = element.border.count.map_or(ty, |count| checker.sema.fixed_array(ty, count));
     let storage = Storage::global(class_of(element), decorations);
     checker.sema.tree.variables.push(Variable::new(name, ty, element.span, storage))
-}
-
-/// Only a pixel shader's inputs need these. As in DXC, vertex and mesh shaders repeat them.
-fn interpolation(checker: &Checker<'_>, element: &Element) -> [(Kind, bool); 4] {
-    let (point, scalar) = (element.border.point, scalar_of(checker, element.ty));
-    let is_located = element.builtin().is_none();
-    let (applies, must_be_flat) = match point {
-        Points::PS_IN => (true, !scalar.is_float() || scalar == Scalar::F64),
-        Points::VS_OUT | Points::MS_VERTEX_OUT => {
-            (is_located, !scalar.is_float() && checker.sema.tree.types.array(element.ty).is_none())
-        }
-        _ => (false, false),
-    };
-    let has = |modifier| applies && element.interpolation.contains(modifier);
-    let is_flat = has(Modifiers::NO_INTERPOLATION) || must_be_flat;
-    [
-        (Kind::Flat, is_flat && is_located),
-        (Kind::NoPerspective, !is_flat && is_located && has(Modifiers::NO_PERSPECTIVE)),
-        (Kind::Centroid, !is_flat && has(Modifiers::CENTROID) && !has(Modifiers::SAMPLE)),
-        (Kind::Sample, !is_flat && has(Modifiers::SAMPLE)),
-    ]
 }
 
 fn scalar_type(checker: &Checker<'_>, ty: Ty) -> Ty {

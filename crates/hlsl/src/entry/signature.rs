@@ -74,7 +74,7 @@ pub(super) struct Signature {
 struct Outer {
     border: Border,
     /// For the next element. It replaces the fields' own.
-    semantic: Option<Semantic>,
+    semantic: Option<(Semantic, Span)>,
     interpolation: Modifiers,
 }
 
@@ -101,7 +101,9 @@ impl Signature {
         let own = declaration.modifiers & Modifiers::INTERPOLATION;
         let mut inner = Outer {
             border: outer.border,
-            semantic: outer.semantic.or(declaration.semantic.map(|(text, _)| Semantic(text))),
+            semantic: outer
+                .semantic
+                .or(declaration.semantic.map(|(text, span)| (Semantic(text), span))),
             interpolation: if own.is_empty() { outer.interpolation } else { own },
         };
         let composition = self.add_value(checker, declaration, ty, &mut inner);
@@ -187,13 +189,15 @@ impl Signature {
             Some(attribute) => Some(checker.text_argument(attribute)?),
             None => None,
         };
-        let Some(semantic) = outer.semantic.or(named.map(Semantic)) else {
+        let Some((semantic, semantic_span)) =
+            outer.semantic.or(named.map(|it| (Semantic(it), span)))
+        else {
             let message =
                 format!("`{}` needs a semantic to be {}", declaration.name, point.describe());
             checker.sema.report(Code::InvalidInterface, span, message);
             return None;
         };
-        outer.semantic = Some(semantic.advanced(row_count(checker, ty)));
+        outer.semantic = Some((semantic.advanced(row_count(checker, ty)), semantic_span));
         let mut number = |name: &str| {
             let attribute = declaration.attribute(name)?;
             let value = checker.sema.require_u32(attribute.arguments[0], &format!("`{name}`"))?;
@@ -205,14 +209,15 @@ impl Signature {
                 checker.sema.report(Code::InvalidAttribute, span, "a built-in has no location");
                 return None;
             }
-            _ => meaning(checker, semantic, named, point, span)?,
+            _ => meaning(checker, semantic, named, point, semantic_span)?,
         };
-        let (border, interpolation) = (outer.border, outer.interpolation);
+        let (border, interpolation) =
+            (outer.border, interpolation(checker, declaration, ty, outer));
         let blend_index = blend_index.map(|(index, _)| index);
         let element =
             Element { semantic, meaning, ty, span, border, interpolation, location, blend_index };
         if let Some(problem) = problem_with(checker, &element) {
-            checker.sema.report(Code::InvalidInterface, span, problem);
+            checker.sema.report(Code::InvalidInterface, semantic_span, problem);
             return None;
         }
         if let Some(earlier) = self.elements.iter().find(|it| clashes(it, &element)) {
@@ -223,6 +228,37 @@ impl Signature {
         }
         self.elements.push(element);
         Some(Composition::Element(self.elements.len() - 1))
+    }
+}
+
+/// Integers and doubles are never interpolated. No device looks at an output's modifiers, but
+/// they are made the same as DXC's for tools that do.
+fn interpolation(
+    checker: &mut Checker<'_>,
+    declaration: &Declaration,
+    ty: Ty,
+    outer: &Outer,
+) -> Modifiers {
+    let scalar = scalar_of(checker, ty);
+    let is_flat = match outer.border.point {
+        Points::PS_IN if !scalar.is_float() => {
+            let smooth = Modifiers::INTERPOLATION - Modifiers::NO_INTERPOLATION;
+            checker.forbid(declaration, smooth, "an integer input");
+            true
+        }
+        Points::PS_IN => scalar == Scalar::F64,
+        Points::VS_OUT | Points::MS_VERTEX_OUT => {
+            let is_parameter = declaration.modifiers.contains(Modifiers::OUT);
+            !scalar.is_float() && !is_parameter && checker.sema.tree.types.array(ty).is_none()
+        }
+        _ => return Modifiers::empty(),
+    };
+    match outer.interpolation {
+        given if is_flat || given.contains(Modifiers::NO_INTERPOLATION) => {
+            Modifiers::NO_INTERPOLATION
+        }
+        given if given.contains(Modifiers::SAMPLE) => given - Modifiers::CENTROID,
+        given => given,
     }
 }
 
@@ -258,8 +294,8 @@ fn clashes(earlier: &Element, later: &Element) -> bool {
 }
 
 fn problem_with(checker: &Checker<'_>, element: &Element) -> Option<String> {
-    let Element { ty, meaning, border: Border { point, .. }, interpolation, .. } = *element;
-    let (scalar, name) = (scalar_of(checker, ty), element.semantic.0);
+    let Element { ty, meaning, .. } = *element;
+    let scalar = scalar_of(checker, ty);
     let (count, is_float) = (checker.leaf_count(ty), scalar.is_float());
     let is_float4 = ty.shape() == Some(Shape::Vector(4)) && scalar == Scalar::F32;
     let numbers = |kind: &str, most: u8| match most {
@@ -279,23 +315,16 @@ fn problem_with(checker: &Checker<'_>, element: &Element) -> Option<String> {
         Meaning::Distance(_) => (!is_float || count > 32).then(|| numbers("float", 32)),
         _ => None,
     };
-    let interpolates = !(interpolation - Modifiers::NO_INTERPOLATION).is_empty();
     match (wanted, element.blend_index) {
-        (Some(wanted), _) => {
-            let name = element
-                .builtin()
-                .filter(|_| !name.as_str().contains('_'))
-                .map_or_else(|| name.to_string(), |builtin| format!("{builtin:?}"));
-            Some(format!("`{name}` must be {wanted}, not `{}`", checker.sema.type_name(ty)))
-        }
+        (Some(wanted), _) => Some(format!(
+            "this system value must be {wanted}, not `{}`",
+            checker.sema.type_name(ty)
+        )),
         (_, Some(_)) if meaning != Meaning::Target => {
             Some("only `SV_Target` can have a `vk::index`".into())
         }
         (_, Some(index)) if index > 1 || element.location.is_some_and(|(it, _)| it != 0) => {
             Some("dual-source blending takes location 0, with index 0 or 1".into())
-        }
-        _ if point == Points::PS_IN && interpolates && !is_float => {
-            Some(format!("an integer can't be `{}`", interpolation.word()))
         }
         _ => None,
     }
