@@ -65,7 +65,7 @@ impl Checker<'_> {
         let is_given = self.arrayed_by(words).is_some()
             || self.has(GL_EXT_nonuniform_qualifier)
                 && words.intersects(Words::UNIFORM | Words::BUFFER);
-        let may_be_open = self.is_global() && (!self.is_es() || is_given);
+        let may_be_open = !self.is_es() || is_given;
         if may_be_open && !self.has_unsized_element(ty) { ty } else { self.require_sized(ty, span) }
     }
 
@@ -193,11 +193,12 @@ impl Checker<'_> {
     fn check_descriptor_index(&mut self, array: ExprId, element: Ty, span: Span) {
         let class = self.sema.root_variable(array).and_then(|id| self.storage_class_of(id));
         let gate = match (class, self.block_of(element)) {
-            (_, None) => Gate::since(400, 320),
-            (Some(StorageClass::Uniform | StorageClass::StorageBuffer), _) => Gate::since(0, 320),
+            (_, None) => Gate::since(400, 320).or(GPU_SHADER5),
+            (Some(StorageClass::Uniform), _) => Gate::since(0, 320).or(GPU_SHADER5),
+            (Some(StorageClass::StorageBuffer), _) => Gate::desktop(0),
             _ => return,
         };
-        let gate = gate.or(GPU_SHADER5).or(&[GL_EXT_nonuniform_qualifier]);
+        let gate = gate.or(&[GL_EXT_nonuniform_qualifier]);
         self.require_feature(gate, "choosing a resource with a variable index", span);
     }
 

@@ -3,7 +3,7 @@
 use wavec_ir::BlockKind;
 use wavec_ir::spirv::StorageClass;
 use wavec_sema::layout::LayoutRules;
-use wavec_sema::tree::{Precision, Storage, Traits, Variable, VariableId};
+use wavec_sema::tree::{Storage, Traits, Variable, VariableId};
 use wavec_sema::{Block, Field, Record, RecordId, Rules, Ty, TyKind};
 use wavec_source::{Code, Span, Stage, Symbol};
 use wavec_syntax::ast;
@@ -62,9 +62,7 @@ impl<'a> Checker<'a> {
             return self.abandon_block(source);
         };
         self.allow_only(&qualifiers, allowed, "this block");
-        if qualifiers.precision != Precision::None {
-            self.report(Code::InvalidQualifier, span, "a block takes no precision");
-        }
+        self.refuse_precision(&qualifiers, "a block", span);
         let layout = self.layout(&qualifiers, place, "this block");
         let header = Header { name, span, words: qualifiers.words, layout };
         let is_reference = header.layout.get(Id::Reference).is_some();
@@ -76,7 +74,11 @@ impl<'a> Checker<'a> {
 
         let mut members = Vec::new();
         let is_whole = self.members(&source.members, |this, qualifiers, mut field| {
-            this.allow_only(qualifiers, allowed | Words::PRECISE, "this block's member");
+            this.allow_only(
+                qualifiers,
+                (allowed | Words::PRECISE) - Words::NON_UNIFORM,
+                "this block's member",
+            );
             let layout = this.layout(qualifiers, member_place, "this block's member");
             if this.contains_opaque(field.ty, |it| !matches!(it, OpaqueType::Spirv(_))) {
                 let message = format!("a block can't hold `{}`", this.sema.type_name(field.ty));

@@ -125,6 +125,14 @@ impl Checker<'_> {
             _ if !tree.variables[parameter.variable].traits.contains(expr.traits & memory) => {
                 "the parameter lacks a memory qualifier of this argument"
             }
+            _ if self
+                .image_formats
+                .get(&parameter.variable)
+                .zip(self.image_format(argument))
+                .is_some_and(|(&wanted, given)| wanted != given) =>
+            {
+                "the parameter has another format than this image"
+            }
             _ => return,
         };
         self.report(Code::InvalidArgument, expr.span, message);

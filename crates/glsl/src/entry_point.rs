@@ -44,6 +44,7 @@ impl Checker<'_> {
             _ => return self.report(Code::InvalidQualifier, span, "this declares nothing"),
         };
         self.allow_only(qualifiers, storage | Words::SPIRV_MODE, what);
+        self.refuse_precision(qualifiers, what, span);
         let layout = self.layout(qualifiers, place, what);
         if let Some(defaults) = self.block_defaults.of(storage) {
             defaults.items.retain(|earlier| layout.get(earlier.id).is_none());
@@ -51,10 +52,9 @@ impl Checker<'_> {
         }
         self.output_defaults(&layout);
         for &item in &layout.items {
-            // Within one declaration, a later number replaces an earlier one.
+            // Within one declaration, a later value replaces an earlier one.
             let is_replaced =
-                matches!(item.id, Id::LocalSize(_) | Id::LocalSizeId(_) | Id::Count(_))
-                    && layout.get(item.id) != Some(item.value);
+                item.id != Id::DerivativeGroup && layout.get(item.id) != Some(item.value);
             if !is_replaced && !matches!(item.id, Id::XfbBuffer | Id::XfbStride | Id::Stream) {
                 self.set(item);
             }

@@ -1,6 +1,7 @@
 //! Declares and defines functions.
 
 use smallvec::smallvec;
+use wavec_ir::spirv::ImageFormat;
 use wavec_sema::check::function_body;
 use wavec_sema::tree::{Function, FunctionId, Mode, Parameter, Storage, Traits, Variable};
 use wavec_sema::{Rules, Ty};
@@ -8,7 +9,7 @@ use wavec_source::{Code, Span, Symbol};
 use wavec_syntax::ast;
 
 use crate::checker::Meaning;
-use crate::layout::{Id, Places};
+use crate::layout::Places;
 use crate::opaque::OpaqueType;
 use crate::qualifier::Words;
 use crate::{Checker, builtins};
@@ -69,12 +70,14 @@ impl<'a> Checker<'a> {
         let ty = self.require_value_type(ty, span);
         let ty = self.require_sized(ty, span);
         self.require_arithmetic(ty, span);
-        if layout.get(Id::Format).is_some() {
-            self.image_format_of(&layout, ty, span);
-        }
+        let format = self.image_format_of(&layout, ty, span);
 
         let words = qualifiers.words;
-        let mut traits = self.variable_traits(&qualifiers, ty);
+        // Memory qualifiers say nothing about a copy.
+        let mut traits = match self.is_descriptor(ty) {
+            true => self.variable_traits(&qualifiers, ty),
+            false => (words - Words::MEMORY).traits(),
+        };
         let mode = match (words.contains(Words::IN), words.contains(Words::OUT)) {
             _ if words.contains(Words::SPIRV_REFERENCE) => Mode::Reference,
             _ if self.contains_opaque(ty, |it| it == OpaqueType::RayQuery) => Mode::Reference,
@@ -94,7 +97,11 @@ impl<'a> Checker<'a> {
         let precision = self.precision_of(&qualifiers, ty, span);
         let variable =
             Variable { precision, traits, ..Variable::new(name, ty, span, Storage::Local) };
-        Parameter { variable: self.sema.tree.variables.push(variable), mode }
+        let variable = self.sema.tree.variables.push(variable);
+        if format != ImageFormat::Unknown {
+            self.image_formats.insert(variable, format);
+        }
+        Parameter { variable, mode }
     }
 
     /// Adds an overload, or finds the one that was declared with these parameter types.

@@ -14,6 +14,8 @@ use crate::qualifier::Words;
 
 /// `gl_MaxPatchVertices`
 const PATCH_VERTICES: u32 = 32;
+/// `gl_MaxDrawBuffers`
+const DRAW_BUFFERS: u32 = 8;
 
 #[derive(Default)]
 pub(crate) struct Interface {
@@ -149,6 +151,16 @@ impl Checker<'_> {
             self.entry.kept.push(id);
         }
         decorations.into_iter().for_each(|decoration| self.decorate(id, decoration));
+        if let Some(item) = layout.item(Id::Location).filter(|it| it.value >= DRAW_BUFFERS)
+            && stage == Stage::Fragment
+            && !is_input
+        {
+            self.report(
+                Code::InvalidInterface,
+                item.span,
+                format!("a fragment output's location must be less than {DRAW_BUFFERS}"),
+            );
+        }
         if is_built_in || ty.is_error() {
             return;
         }

@@ -387,6 +387,13 @@ impl Checker<'_> {
         if !self.require(row.gate, name.as_str(), span) && !row.gate.stages.contains(self.stage()) {
             return None;
         }
+        if row.id == Id::Location && self.is_open(row.gate) {
+            self.require_feature(
+                self.location_gate(place),
+                &format!("a `location` on {what}"),
+                span,
+            );
+        }
         if !row.places.intersects(place) {
             return self.bad_layout(span, format!("`{name}` doesn't apply to {what}"));
         }
@@ -402,6 +409,17 @@ impl Checker<'_> {
         }
     }
 
+    /// Locations came to the ends of the pipeline first, then between stages, then to blocks.
+    fn location_gate(&self, place: Places) -> Gate {
+        match (place, self.stage()) {
+            (Places::INPUT, Vertex) | (Places::OUTPUT, Fragment) => Gate::ALWAYS,
+            (Places::INPUT | Places::OUTPUT, _) => {
+                Gate::since(410, 310).or(&[GL_ARB_separate_shader_objects])
+            }
+            _ => Gate { es: 310, ..ENHANCED },
+        }
+    }
+
     fn layout_number(&mut self, id: ast::ExprId) -> Option<u32> {
         let value = self.integer_expression(id, "a layout's value");
         self.sema.require_u32(value, "a layout's value")
@@ -414,7 +432,7 @@ impl Checker<'_> {
                 return (!value.is_power_of_two()).then(|| "a power of two".into());
             }
             (Id::Location, _) => (0, crate::location::LOCATION_COUNT - 1),
-            (Id::Component | Id::XfbBuffer | Id::Stream, _) => (0, 3),
+            (Id::Component | Id::XfbBuffer, _) => (0, 3),
             (Id::Index, _) => (0, 1),
             (Id::XfbStride, _) => (0, 256),
             (Id::LocalSize(_), Task | Mesh) => (1, 128),

@@ -34,12 +34,14 @@ mod variable;
 mod wave;
 
 use wavec_sema::Program;
-use wavec_source::{Diagnostics, TokenStream};
+use wavec_source::{Diagnostics, TokenKind, TokenStream};
 use wavec_syntax::Parsed;
+use wavec_syntax::ast::DeclKind;
 
 pub use builtins::builtin_functions;
 use checker::Checker;
 pub use directive::predefined_macro;
+use gate::Gate;
 pub use options::{BindingBase, Options, ResourceKind, Settings};
 
 /// Checks a whole shader. The result can only be lowered if nothing was reported as an error.
@@ -52,7 +54,15 @@ pub fn check(
     let mut checker = Checker::new(stream, options, diagnostics);
     for unit in parsed.units(stream) {
         checker.sema.ast = unit;
-        unit.tree.decls.iter().for_each(|decl| checker.declaration(decl));
+        for decl in &unit.tree.decls {
+            checker.declaration(decl);
+            let next = stream.tokens.get(unit.position(decl.range.last) as usize + 1);
+            if let Some(token) = next.filter(|token| token.kind == TokenKind::Semicolon)
+                && !matches!(decl.kind, DeclKind::Error(_))
+            {
+                checker.require_feature(Gate::desktop(460), "an empty declaration", token.span());
+            }
+        }
     }
     checker.apply_directives(u32::MAX);
     checker.finish(stream.tokens.last().map(|token| token.span()).unwrap_or_default());

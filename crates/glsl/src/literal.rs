@@ -68,11 +68,11 @@ impl Checker<'_> {
         let mut text = String::new();
         for tok in range.first.0..=range.last.0 {
             let written = self.sema.ast.text(ast::Tok(tok));
-            if has_empty_hex_escape(written) {
+            if has_invalid_escape(written) {
                 return self.sema.error(
                     Code::InvalidLiteral,
                     span,
-                    "`\\x` needs hexadecimal digits",
+                    "this string has an invalid escape",
                 );
             }
             text += &literal::unquote(written);
@@ -83,7 +83,11 @@ impl Checker<'_> {
     }
 }
 
-fn has_empty_hex_escape(literal: &str) -> bool {
-    let mut escapes = literal.split("\\\\").flat_map(|piece| piece.split("\\x").skip(1));
-    escapes.any(|digits| !digits.starts_with(|first: char| first.is_ascii_hexdigit()))
+fn has_invalid_escape(literal: &str) -> bool {
+    let mut escapes = literal.split("\\\\").flat_map(|piece| piece.split('\\').skip(1));
+    escapes.any(|escape| match escape.as_bytes() {
+        [b'x', digit, ..] => !digit.is_ascii_hexdigit(),
+        [first, ..] => !b"01234567abfnrtv'\"?".contains(first),
+        [] => true,
+    })
 }

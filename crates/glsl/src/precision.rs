@@ -76,6 +76,16 @@ impl<'a> Checker<'a> {
         })
     }
 
+    pub(crate) fn refuse_precision(&mut self, written: &Qualifiers, what: &str, span: Span) {
+        if written.precision != Precision::None {
+            self.report(
+                Code::InvalidQualifier,
+                span,
+                format!("a precision doesn't apply to {what}"),
+            );
+        }
+    }
+
     fn predeclared_precision(&self, class: Ty) -> Option<Precision> {
         if !self.is_es() {
             return Some(Precision::High);

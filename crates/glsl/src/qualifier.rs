@@ -8,6 +8,7 @@ use wavec_source::{Code, Span, Stage};
 use wavec_syntax::ast;
 
 use crate::Checker;
+use crate::expression::PACK_420;
 use crate::extension::Extension::{self, *};
 use crate::gate::{Gate, Stages};
 use crate::inline_spirv::INLINE_SPIRV;
@@ -248,7 +249,32 @@ impl<'a> Checker<'a> {
                 self.report(Code::InvalidQualifier, span, "there is a precision already");
             }
         }
+        if written.len() > 1 && !self.is_open(Gate { es: 310, ..PACK_420 }) {
+            self.check_order(written);
+        }
         qualifiers
+    }
+
+    fn check_order(&mut self, written: &[ast::Qualifier]) {
+        const ORDER: [Words; 6] = [
+            Words::PRECISE,
+            Words::INVARIANT,
+            Words::INTERPOLATION,
+            Words::AUXILIARY,
+            Words::CONST,
+            Words::STORAGE,
+        ];
+        let mut latest = 0;
+        for qualifier in written {
+            let (word, span) = self.name(qualifier.word);
+            let rank = match self.meaning_of(word.as_str()) {
+                Some((words, _)) => ORDER.iter().position(|group| group.intersects(words)),
+                None => (word.as_str() != "layout").then_some(ORDER.len()),
+            };
+            if rank.is_some_and(|rank| rank < std::mem::replace(&mut latest, rank)) {
+                self.require_feature(PACK_420, &format!("`{word}` after these qualifiers"), span);
+            }
+        }
     }
 
     fn word(&mut self, word: &str, earlier: Words, span: Span) -> Words {

@@ -157,6 +157,7 @@ fn image_gate(image: ImageType) -> &'static Gate {
     const STORAGE: Gate = Gate::since(420, 310).or(&[GL_ARB_shader_image_load_store]);
     const BUFFERS: &[crate::extension::Extension] = &[GL_EXT_texture_buffer, GL_OES_texture_buffer];
     const CUBE_ARRAYS: Gate = Gate::since(400, 320).or(&[
+        GL_ARB_gpu_shader5,
         GL_ARB_texture_cube_map_array,
         GL_EXT_texture_cube_map_array,
         GL_OES_texture_cube_map_array,

@@ -159,11 +159,7 @@ impl<'a> Checker<'a> {
         let mut fields = Vec::new();
         let is_whole =
             self.members(record.members.as_deref().unwrap_or(&[]), |this, words, field| {
-                this.allow_only(
-                    words,
-                    Words::PRECISE | Words::NON_UNIFORM | Words::SPIRV_DECORATE,
-                    "a struct's member",
-                );
+                this.allow_only(words, Words::PRECISE | Words::SPIRV_DECORATE, "a struct's member");
                 let decorations =
                     this.layout(words, Places::empty(), "a struct's member").decorations;
                 let ty = this.require_sized(field.ty, field.span);

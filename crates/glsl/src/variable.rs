@@ -31,7 +31,7 @@ impl<'a> Checker<'a> {
             && !qualifiers.words.contains(Words::SPIRV_DECORATE)
             && declarators
                 .first()
-                .is_some_and(|it| self.is_predeclared(self.sema.ast.symbol(it.name)));
+                .is_some_and(|it| self.is_redeclarable(self.sema.ast.symbol(it.name)));
         let (allowed, place, what) = self.variable_rules(qualifiers.words);
         self.allow_only(&qualifiers, allowed, what);
         let layout =
@@ -55,7 +55,9 @@ impl<'a> Checker<'a> {
     fn variable_rules(&self, words: Words) -> (Words, Places, &'static str) {
         let plain = Words::PRECISE | Words::NON_UNIFORM | Words::MEMORY;
         if !self.is_global() {
-            return (plain | Words::CONST, Places::empty(), "a local variable");
+            let allowed =
+                if words.contains(Words::CONST) { Words::CONST | Words::PRECISE } else { plain };
+            return (allowed, Places::empty(), "a local variable");
         }
         let (more, place, what) = match words.storage() {
             Words::CONST => (Words::PRECISE, Places::CONSTANT, "a constant"),
@@ -69,7 +71,11 @@ impl<'a> Checker<'a> {
             storage
                 if storage.storage_class() == StorageClass::Private || storage == Words::BUFFER =>
             {
-                return (plain, Places::empty(), "a global variable outside a block");
+                return (
+                    plain | Words::SPIRV_DECORATE,
+                    Places::empty(),
+                    "a global variable outside a block",
+                );
             }
             _ => (Words::PRECISE, Places::RAY_DATA, "a ray's data"),
         };
@@ -163,7 +169,11 @@ impl<'a> Checker<'a> {
             let message = format!("a `{}` {rule}", self.sema.type_name(ty));
             return self.type_error(Code::InvalidType, span, message);
         }
-        self.require_lengths(ty, words, span)
+        if self.is_global() {
+            self.require_lengths(ty, words, span)
+        } else {
+            self.require_sized(ty, span)
+        }
     }
 
     /// `None` if a `const` variable is merely read-only, or has been reported.
@@ -314,6 +324,7 @@ impl<'a> Checker<'a> {
         self.allow_only(qualifiers, Words::INVARIANT | Words::PRECISE, what);
         self.layout(qualifiers, Places::empty(), what);
         let (name, span) = self.name(name);
+        self.refuse_precision(qualifiers, what, span);
         let named = self.named(name, span);
         let Some(id) = self.sema.root_variable(named) else { return };
         self.sema.tree.variables[id].traits |= (qualifiers.words & Words::PRECISE).traits();

@@ -135,9 +135,25 @@ impl Checker<'_> {
     }
 
     /// Whether a declaration of this name redeclares a built-in variable.
-    pub(crate) fn is_predeclared(&self, name: Symbol) -> bool {
+    pub(crate) fn is_redeclarable(&self, name: Symbol) -> bool {
         let name = name.as_str();
-        name.starts_with("gl_")
+        let may_be = match name.strip_prefix("gl_") {
+            None => false,
+            Some("Position" | "PointSize") => self.version.number < 150,
+            Some(
+                "FragCoord"
+                | "FragDepth"
+                | "FragStencilRefARB"
+                | "ClipDistance"
+                | "CullDistance"
+                | "Layer"
+                | "SampleMask"
+                | "ShadingRateEXT"
+                | "PrimitiveShadingRateEXT",
+            ) => true,
+            Some(rest) => rest.ends_with("IndicesEXT"),
+        };
+        may_be
             && (self.block_providing(name).is_some()
                 || VARIABLES.iter().any(|row| row.name == name && self.is_open(row.gate)))
     }
@@ -336,7 +352,9 @@ impl Checker<'_> {
         ty: Ty,
         span: Span,
     ) {
-        let was_used = self.predeclared.variables.contains_key(&name);
+        let was_used = self
+            .used_built_in(name.as_str())
+            .is_some_and(|id| self.sema.tree.variables[id].is_written);
         let Some(id) = self.predeclared_name(name, span).and_then(|it| self.sema.root_variable(it))
         else {
             return self.check_name(name, span);
@@ -353,6 +371,9 @@ impl Checker<'_> {
         {
             self.resize(id, ty, span);
         }
+        let allowed =
+            Words::STORAGE | Words::INVARIANT | Words::PRECISE | Words::FLAT | Words::PER_PRIMITIVE;
+        self.allow_only(&declaration.qualifiers, allowed, "a built-in variable");
         self.sema.tree.variables[id].traits |= words.traits();
         (words & (Words::INVARIANT | Words::FLAT))
             .decorations()
@@ -361,10 +382,8 @@ impl Checker<'_> {
         for &item in &declaration.layout.items {
             let problem = match (item.id, name.as_str()) {
                 (Id::Flag(Mode::PixelCenterInteger), _) => "isn't available in Vulkan".into(),
-                (Id::Depth, "gl_FragDepth") | (Id::Flag(_), "gl_FragCoord")
-                    if was_used && self.entry.settings.get(item.id).is_none() =>
-                {
-                    format!("must be on the first mention of `{name}`")
+                (Id::Depth, "gl_FragDepth") | (Id::Flag(_), "gl_FragCoord") if was_used => {
+                    format!("must come before `{name}` is written")
                 }
                 (Id::Depth, "gl_FragDepth") | (Id::Flag(_), "gl_FragCoord") => {
                     self.set(item);
