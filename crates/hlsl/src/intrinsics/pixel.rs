@@ -60,9 +60,18 @@ rows! {
 
 /// SPIR-V only derives 32-bit floats.
 fn derive(b: &mut Builder<'_>, call: &mut Call<'_>, op: Op) -> Value {
-    if !call.has_derivatives() {
-        let message = format!("`{}` gives zero in {} shaders", call.name, call.stage);
-        call.diagnostics.warning(Code::WrongStage, call.span, message);
+    if !b.is_reachable() {
+        return b.undefined(call.result);
+    }
+    if !call.request_derivatives(b.module) {
+        if call.stage.has_workgroups() {
+            let message = format!("`{}` needs a group that divides into quads", call.name);
+            let error = call.diagnostics.error(Code::InvalidEntryPoint, call.span, message);
+            error.help("give `numthreads` an even x and y, or one row of a multiple of four");
+        } else {
+            let message = format!("`{}` gives zero in {} shaders", call.name, call.stage);
+            call.diagnostics.warning(Code::WrongStage, call.span, message);
+        }
         return b.zero(call.result);
     }
     let single = b.convert(call.args[0], Scalar::F32);

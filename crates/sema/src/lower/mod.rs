@@ -59,6 +59,21 @@ impl Call<'_> {
         let groups = [DerivativeGroupLinearKHR, DerivativeGroupQuadsKHR];
         self.stage == Stage::Fragment || self.modes.iter().any(|it| groups.contains(&it.mode))
     }
+
+    /// Like [`has_derivatives`](Self::has_derivatives), after arranging a workgroup in quads if
+    /// its size allows: four invocations in a row if it has one row, and otherwise two by two.
+    pub fn request_derivatives(&mut self, module: &Module) -> bool {
+        use ir::spirv::ExecutionMode::{DerivativeGroupLinearKHR, DerivativeGroupQuadsKHR};
+        let size = self.workgroup_size.map(|size| size.map(|extent| module.integer(extent)));
+        let mode = match size {
+            _ if self.has_derivatives() => return true,
+            Some([Some(x), Some(1), Some(1)]) if x % 4 == 0 => DerivativeGroupLinearKHR,
+            Some([Some(x), Some(y), _]) if x % 2 == 0 && y % 2 == 0 => DerivativeGroupQuadsKHR,
+            _ => return false,
+        };
+        self.modes.push(mode.into());
+        true
+    }
 }
 
 /// Lowers a program that was checked without errors.
