@@ -107,7 +107,8 @@ impl<'a> Checker<'a> {
         if let Some(ty) = self.try_builtin_type(name, explicit, span) {
             return self.construct(ty.ty, arguments, span);
         }
-        let call = intrinsics::call(self, name, explicit, arguments, span);
+        let call = intrinsics::call(self, name, explicit, arguments, span)
+            .or_else(|| resources::call_function(self, name, explicit, arguments, span));
         call.or_else(|| wave::call(self, name, arguments, span)).unwrap_or_else(|| {
             self.undeclared(name, span);
             self.sema.poison(span)
@@ -156,7 +157,7 @@ impl<'a> Checker<'a> {
             _ if crate::entry::stream(self, ty).is_some() => {
                 crate::entry::call_method(self, object, name, &arguments, span)
             }
-            (TyKind::Opaque(_), _) => {
+            (TyKind::Opaque(_) | TyKind::Reference(_), _) => {
                 resources::call_method(self, object, name, explicit, &arguments, span)
             }
             (_, Some(Entity::Functions(set))) => {

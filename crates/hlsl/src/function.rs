@@ -160,6 +160,7 @@ impl<'a> Checker<'a> {
             passed.push(Parameter { variable, mode: self.mode(&parameter) });
             parameters.push(parameter);
         }
+        resources::forbid_attributes(self, &declaration, "a function");
         let mut function = Function::new(declaration.name, declaration.span, passed, result.ty);
         function.result_is_precise = result.modifiers.contains(Modifiers::PRECISE);
         if declaration.attribute("noinline").is_some() {

@@ -357,7 +357,7 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn leaf_types(&self, ty: Ty) -> Vec<Ty> {
+    pub(crate) fn leaf_types(&self, ty: Ty) -> Vec<Ty> {
         match self.logical_parts(ty) {
             Some(_) if self.leaf_count(ty) == 0 => Vec::new(),
             Some((types, repeats)) => {

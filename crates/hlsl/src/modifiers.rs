@@ -55,10 +55,11 @@ modifiers! {
 impl Modifiers {
     pub(crate) const MATRIX_ORDER: Modifiers = Self::ROW_MAJOR.union(Self::COLUMN_MAJOR);
     pub(crate) const PATCH: Modifiers = Self::INPUT_PATCH.union(Self::OUTPUT_PATCH);
+    pub(crate) const COHERENCE: Modifiers = Self::GLOBALLY_COHERENT.union(Self::REORDER_COHERENT);
     /// Those that a `typedef` or a template argument carries along.
     pub(crate) const OF_TYPES: Modifiers = Self::MATRIX_ORDER
         .union(Self::CONST.union(Self::SNORM).union(Self::UNORM).union(Self::PATCH))
-        .union(Self::GLOBALLY_COHERENT.union(Self::REORDER_COHERENT));
+        .union(Self::COHERENCE);
     pub(crate) const INTERPOLATION: Modifiers = Self::LINEAR
         .union(Self::CENTROID.union(Self::NO_INTERPOLATION).union(Self::NO_PERSPECTIVE))
         .union(Self::SAMPLE.union(Self::CENTER));

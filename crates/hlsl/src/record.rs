@@ -12,6 +12,7 @@ use crate::checker::Checker;
 use crate::declaration::Declaration;
 use crate::lookup::{Entity, ScopeId, Wanted};
 use crate::modifiers::Modifiers;
+use crate::resources;
 use crate::template::{TemplateArguments, TemplateId};
 
 #[derive(Debug)]
@@ -203,6 +204,7 @@ impl<'a> Checker<'a> {
     pub(crate) fn add_member(&mut self, id: RecordId, mut declaration: Declaration) {
         let storage = Modifiers::GROUPSHARED | Modifiers::UNIFORM | Modifiers::EXTERN;
         self.forbid(&declaration, Modifiers::OF_PARAMETERS | storage, "a field");
+        resources::forbid_attributes(self, &declaration, "a field");
         let (name, span) = (declaration.name, declaration.span);
         self.forbid_resource_attributes(&declaration);
         declaration.ty = crate::entry::forbid_stream(self, declaration.ty, span);

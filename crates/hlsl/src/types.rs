@@ -121,6 +121,7 @@ impl<'a> Checker<'a> {
             inherited -= Modifiers::MATRIX_ORDER;
         }
         modifiers |= inherited;
+        resources::note_coherence(self, base.ty, modifiers, span);
         let base = self.apply_modifiers(base.ty, modifiers, span);
         Qualified {
             ty: self.with_extents(base, &ty.extents),

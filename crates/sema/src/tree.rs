@@ -6,6 +6,7 @@
 use std::marker::PhantomData;
 use std::ops::Index;
 
+use rustc_hash::FxHashMap;
 use wavec_ir::spirv::StorageClass;
 use wavec_ir::{self as ir, ConstId, Decoration, Flags, Inlining, Op};
 use wavec_source::{Arena, Span, Stage, Symbol, define_id};
@@ -32,6 +33,8 @@ pub struct Tree {
     pub entry_points: Vec<EntryPoint>,
     /// Whether all arithmetic is `precise`.
     pub is_all_precise: bool,
+    /// The global variables that are decorated with their counters' variables.
+    pub counter_buffers: FxHashMap<VariableId, VariableId>,
     expr_lists: Vec<ExprId>,
     stmt_lists: Vec<StmtId>,
 }
@@ -369,6 +372,7 @@ impl Tree {
             intrinsics: Arena::default(),
             entry_points: Vec::new(),
             is_all_precise: false,
+            counter_buffers: FxHashMap::default(),
             expr_lists: Vec::with_capacity(expected_exprs / 2),
             stmt_lists: Vec::new(),
         }

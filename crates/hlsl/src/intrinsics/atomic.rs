@@ -7,7 +7,7 @@ use wavec_sema::builtin::Lowering::Whole;
 use wavec_sema::check::Formals;
 use wavec_sema::lower::Call;
 use wavec_sema::lower::atomic::Ordering;
-use wavec_sema::tree::ExprId;
+use wavec_sema::tree::{ExprId, Traits};
 use wavec_sema::{Component, Ty};
 use wavec_source::Code;
 
@@ -79,7 +79,11 @@ fn interlocked(site: &mut Site<'_, '_>, op: Op, original: Original) -> Option<Ex
     site.checker.sema.require_writable(destination).then_some(())?;
     site.checker.keep_in_place(destination);
     site.detail = OPERATIONS.iter().position(|&it| it == op)? as u64;
-    Some(site.finish(&formals, site.arguments, Ty::VOID, Whole(lower)))
+    let mut arguments = site.arguments.to_vec();
+    if let Some(pointer) = resources::texel_pointer(site.checker, destination) {
+        arguments[0] = site.checker.sema.deref(pointer, formals[0].ty, Traits::empty(), site.span);
+    }
+    Some(site.finish(&formals, &arguments, Ty::VOID, Whole(lower)))
 }
 
 fn lower(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {

@@ -35,6 +35,11 @@ impl Context<'_> {
         if variable.precision.relaxes(variable.ty, &tree.types) {
             decorations.push(Decoration::flag(spirv::Decoration::RelaxedPrecision));
         }
+        if let Some(counter) = tree.counter_buffers.get(&id).and_then(|&it| self.global(module, it))
+        {
+            let operands = [ir::Operand::Global(counter)].into();
+            decorations.push(Decoration { kind: spirv::Decoration::CounterBuffer, operands });
+        }
         let initializer =
             source.initializer.filter(|&it| tree.exprs[it].traits.contains(Traits::CONSTANT));
         let global = ir::Global {
