@@ -13,6 +13,7 @@ use wavec_source::Code;
 
 use super::customs;
 use super::site::{Site, by_reference, by_value, output};
+use crate::resources;
 use Original::*;
 
 /// A lowering finds its operation here by its `detail`.
