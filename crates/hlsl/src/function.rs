@@ -132,7 +132,6 @@ impl<'a> Checker<'a> {
             self.declaration(source.name, result, attributes, &source.annotations);
         declaration.name = self.function_name(source);
         self.forbid(&declaration, Modifiers::OF_PARAMETERS | Modifiers::GROUPSHARED, "a function");
-        self.forbid_resource_attributes(&declaration);
         self.forbid_spirv_decorations(&declaration);
         if let Some(operator) = source.operator {
             self.check_overloadable(operator, declaration.span);
@@ -202,7 +201,7 @@ impl<'a> Checker<'a> {
             parameter.modifiers |= Modifiers::CONST;
         }
         if !parameter.modifiers.contains(Modifiers::UNIFORM) {
-            self.forbid_resource_attributes(&parameter);
+            resources::forbid_attributes(self, &parameter, "a parameter");
         }
         if crate::entry::stream(self, parameter.ty).is_none() {
             parameter.ty = crate::entry::forbid_stream(self, parameter.ty, parameter.span);

@@ -206,7 +206,6 @@ impl<'a> Checker<'a> {
         self.forbid(&declaration, Modifiers::OF_PARAMETERS | storage, "a field");
         resources::forbid_attributes(self, &declaration, "a field");
         let (name, span) = (declaration.name, declaration.span);
-        self.forbid_resource_attributes(&declaration);
         declaration.ty = crate::entry::forbid_stream(self, declaration.ty, span);
         declaration.ty = self.require_complete(declaration.ty, span);
         if let Some((_, None)) = self.sema.tree.types.array(declaration.ty) {

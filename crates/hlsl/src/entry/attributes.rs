@@ -79,23 +79,6 @@ impl Checker<'_> {
         }
         found.map(|&(_, value)| value)
     }
-
-    /// Reports attributes that are meant for global variables.
-    pub(crate) fn forbid_resource_attributes(&mut self, declaration: &Declaration) {
-        for attribute in &declaration.attributes {
-            if let "vk::binding"
-            | "vk::counter_binding"
-            | "vk::push_constant"
-            | "vk::constant_id"
-            | "vk::shader_record_ext"
-            | "vk::shader_record_nv"
-            | "vk::input_attachment_index" = attribute.name
-            {
-                let message = format!("`{}` only applies to a global variable", attribute.name);
-                self.sema.report(Code::InvalidAttribute, attribute.span, message);
-            }
-        }
-    }
 }
 
 impl Entry<'_, '_> {

@@ -109,6 +109,7 @@ impl Walk<'_> {
                 self.exprs(&tree[arguments]);
             }
             Accessor { read, write, .. } => self.exprs(&[read, write]),
+            Each { index, element, .. } => self.exprs(&[index, element]),
             Assign(target, value) => self.exprs(&[value, target]),
             Conditional(condition, yes, no) => self.exprs(&[condition, yes, no]),
         });

@@ -85,10 +85,9 @@ impl Names {
 /// Other built-in templates are told by the type that is their first argument.
 fn built_in(name: &str) -> Option<Meaning> {
     match name {
-        "vector" | "matrix" | "RayQuery" | "SpirvType" | "SpirvOpaqueType" | "Buffer" | "RWBuffer" | "StructuredBuffer"
-        | "RWStructuredBuffer" | "ConstantBuffer" | "Texture2D" | "RWTexture2D" => {
-            Some(Meaning::TypeTemplate)
-        }
+        "vector" | "matrix" | "RayQuery" | "SpirvType" | "SpirvOpaqueType" | "Buffer"
+        | "RWBuffer" | "StructuredBuffer" | "RWStructuredBuffer" | "ConstantBuffer"
+        | "Texture2D" | "RWTexture2D" => Some(Meaning::TypeTemplate),
         "void"
         | "unsigned"
         | "RayDesc"
