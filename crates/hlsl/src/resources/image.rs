@@ -74,7 +74,7 @@ pub(super) fn method(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {
                 access.lod = Some(b.zero(TypeId::F32));
             }
             if access.lod.is_none() && access.gradients.is_none() {
-                require_derivatives(call);
+                require_derivatives(b, call);
             }
             let ty = if access.reference.is_some() { TypeId::F32 } else { texels };
             let sampled = access.sample(b, texture, coordinate, ty);
@@ -92,7 +92,7 @@ pub(super) fn method(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {
             split_status(b, loaded, &access)
         }
         Action::QueryLod(answer) => {
-            require_derivatives(call);
+            require_derivatives(b, call);
             let texture = combined(b, texture, access.sampler);
             let both = TypeId::vector(Scalar::F32, 2);
             let both = b.emit(Op::ImageQueryLod, both, &[texture, coordinate]);
@@ -108,8 +108,8 @@ pub(super) fn method(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {
     narrow(b, read.texel, call.result)
 }
 
-fn require_derivatives(call: &mut Call<'_>) {
-    if !call.has_derivatives() {
+fn require_derivatives(b: &Builder<'_>, call: &mut Call<'_>) {
+    if !call.request_derivatives(b.module) {
         let message = format!("`{}` needs derivatives, and this shader has none", call.name);
         let error = call.diagnostics.error(Code::WrongStage, call.span, message);
         error.help("name the level, as with `SampleLevel`");
