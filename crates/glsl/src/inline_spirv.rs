@@ -50,8 +50,11 @@ impl Checker<'_> {
                 }
                 "capabilities" => {
                     for &item in items {
-                        let capability = self.enumerant(item, Capability::from_u32, "capability");
-                        self.sema.module.capabilities.extend(capability);
+                        let Some(number) = self.spirv_number(item) else { continue };
+                        match Capability::from_u32(number) {
+                            Some(capability) => self.sema.module.capabilities.push(capability),
+                            None => self.sema.module.unknown_capabilities.push(number),
+                        }
                     }
                 }
                 _ => self.report(

@@ -22,6 +22,8 @@ pub struct Module {
     pub vulkan_memory_model: bool,
     /// What the source asks for by name. All others follow from what is emitted.
     pub capabilities: Vec<spirv::Capability>,
+    /// Those that the source asks for by a number that our grammar of SPIR-V lacks.
+    pub unknown_capabilities: Vec<u32>,
     pub extensions: Vec<Symbol>,
 }
 

@@ -1,5 +1,6 @@
 //! The state of one emission, and its course from the entry points to the module's words.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use rspirv::dr;
@@ -121,6 +122,9 @@ impl<'a> Emitter<'a> {
         self.write_memory_model();
         for capability in self.out.needs.settle_capabilities(&mut self.problems) {
             self.out.write(Section::Features, Opcode::Capability, &[capability as Word]);
+        }
+        for &number in self.module.unknown_capabilities.iter().collect::<BTreeSet<_>>() {
+            self.out.write(Section::Features, Opcode::Capability, &[number]);
         }
         let allowed = self.options.allowed_extensions;
         for name in self.out.needs.settle_extensions(allowed, &mut self.problems) {

@@ -131,7 +131,10 @@ impl<'t> Parser<'t> {
     }
 
     fn capability(&mut self) -> Result<()> {
-        self.module.capabilities.push(self.tokens.parse("a capability")?);
+        match self.tokens.take_if(|token| token.parse().ok()) {
+            Some(number) => self.module.unknown_capabilities.push(number),
+            None => self.module.capabilities.push(self.tokens.parse("a capability")?),
+        }
         Ok(())
     }
 

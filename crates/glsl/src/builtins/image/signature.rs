@@ -44,6 +44,9 @@ pub(super) fn check(site: &mut Site<'_, '_>, action: Action, roles: &[Role]) -> 
     for ((role, formal), argument) in roles.iter().zip(&formals[1..]).zip(&mut arguments[1..]) {
         role.check(site, action, image, formal.ty, argument)?;
     }
+    if image.shadow && image.arrayed && action == Sample && roles[1..] == [Offset] {
+        site.require(Gate::desktop(0).or(&[GL_EXT_texture_shadow_lod]), "of this shadow sampler")?;
+    }
     let (result, precision) = match action {
         _ if roles.contains(&Sparse) => (Ty::INT, Precision::High),
         Sample | Gather | Fetch | Load | LoadSubpass => {
