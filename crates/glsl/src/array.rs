@@ -10,6 +10,7 @@ use wavec_source::{Code, Span, Symbol, with_stack};
 
 use crate::Checker;
 use crate::checker::Meaning;
+use crate::expression::PACK_420;
 use crate::extension::Extension::*;
 use crate::gate::Gate;
 use crate::opaque::OpaqueType;
@@ -269,6 +270,7 @@ impl Checker<'_> {
                 is_bound.then(|| self.sema.runtime_length(value, span)).flatten()
             }
             TyKind::Numeric(numeric) if numeric.shape != Shape::Scalar => {
+                self.require_feature(PACK_420, "the length of a vector or matrix", span);
                 let count = self.sema.tree.types.part_count(ty, &self.sema.module);
                 count.map(|count| self.sema.uint(count, span))
             }

@@ -61,7 +61,8 @@ impl<'a> Checker<'a> {
         let Some((allowed, place, member_place)) = self.block_rules(qualifiers.words, span) else {
             return self.abandon_block(source);
         };
-        self.allow_only(&qualifiers, allowed, "this block");
+        let of_members = Words::INTERPOLATION | Words::CENTROID | Words::SAMPLE | Words::INVARIANT;
+        self.allow_only(&qualifiers, allowed - of_members, "this block");
         self.refuse_precision(&qualifiers, "a block", span);
         let layout = self.layout(&qualifiers, place, "this block");
         let header = Header { name, span, words: qualifiers.words, layout };

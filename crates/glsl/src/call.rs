@@ -103,6 +103,7 @@ impl Checker<'_> {
         for (index, &argument) in arguments.iter().enumerate() {
             self.check_argument(function, index, argument);
         }
+        self.call_graph.calls_ahead |= self.sema.tree.functions[function].body.is_none();
         call_function(self, function, arguments, span)
     }
 

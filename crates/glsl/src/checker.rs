@@ -12,6 +12,7 @@ use wavec_syntax::ast;
 
 use crate::array::ImplicitSizes;
 use crate::block::BlockDefaults;
+use crate::call_graph::CallGraph;
 use crate::entry_point::EntryState;
 use crate::extension::Extension::*;
 use crate::extension::Extensions;
@@ -45,6 +46,7 @@ pub(crate) struct Checker<'a> {
     pub(crate) block_names: FxHashSet<(Symbol, Words)>,
     pub(crate) constant_ids: FxHashMap<u32, Span>,
     pub(crate) instructions: FxHashMap<FunctionId, Instruction>,
+    pub(crate) call_graph: CallGraph,
     pub(crate) interface: Interface,
     pub(crate) resources: Resources,
     pub(crate) entry: EntryState,
@@ -90,6 +92,7 @@ impl<'a> Checker<'a> {
             block_names: FxHashSet::default(),
             constant_ids: FxHashMap::default(),
             instructions: FxHashMap::default(),
+            call_graph: CallGraph::default(),
             interface: Interface::default(),
             resources: Resources::default(),
             entry: EntryState::default(),
@@ -112,6 +115,13 @@ impl<'a> Checker<'a> {
             ast::DeclKind::Variables { ty, declarators } => self.variables(ty, declarators),
             ast::DeclKind::Function(function) => self.function(function, &decl.attributes),
             ast::DeclKind::Precision(ty) => self.precision_statement(ty),
+            ast::DeclKind::Qualifiers { qualifiers, names }
+                if !self.is_global() && !names.is_empty() =>
+            {
+                let qualifiers = self.qualifiers(qualifiers);
+                self.allow_only(&qualifiers, !Words::INVARIANT, "a declaration inside a function");
+                names.iter().for_each(|&name| self.requalify(&qualifiers, name));
+            }
             ast::DeclKind::Block(_) | ast::DeclKind::Qualifiers { .. } if !self.is_global() => {
                 self.report(Code::Syntax, span, "this can only be declared outside functions");
             }

@@ -24,6 +24,8 @@ pub(crate) struct EntryState {
     pub(crate) modes: Vec<ExecutionMode>,
     pub(crate) kept: Vec<VariableId>,
     pub(crate) ray_locations: FxHashMap<(bool, u32), Span>,
+    /// What a ray stage is handed, each with its storage qualifier.
+    pub(crate) incoming: Vec<(Words, VariableId)>,
     /// The first call that needs a workgroup to be arranged in quads.
     pub(crate) first_derivative: Option<Span>,
     /// The storage qualifiers of things that a shader can have only one of.
@@ -107,6 +109,8 @@ impl Checker<'_> {
         self.settle_implicit_sizes();
         self.settle_locations();
         self.finish_outputs();
+        self.check_built_in_outputs();
+        self.refuse_recursion();
         let Some(function) = self.entry.main else {
             if !self.sema.diagnostics.has_errors() {
                 self.report(Code::InvalidEntryPoint, end, "the shader has no `main`");
@@ -119,6 +123,7 @@ impl Checker<'_> {
         }
         self.check_settings(span);
         builtins::check_placement(self, function);
+        self.check_incoming(function);
         self.bind_automatically(function);
         let is_inverted = self.options.settings.invert_y && stage == Stage::Vertex;
         let function = if is_inverted { self.with_inverted_position(function) } else { function };
@@ -136,6 +141,20 @@ impl Checker<'_> {
             kept: std::mem::take(&mut self.entry.kept),
         };
         self.sema.tree.entry_points.push(entry);
+    }
+
+    /// A shared header may declare several payloads, but a shader can use only one.
+    fn check_incoming(&mut self, main: FunctionId) {
+        if self.entry.incoming.len() < 2 {
+            return;
+        }
+        let used = self.used_variables(main);
+        for (storage, id) in std::mem::take(&mut self.entry.incoming) {
+            if used.contains(&id) {
+                let span = self.sema.tree.variables[id].span;
+                self.claim_only(storage, span, "variable in use with this storage qualifier");
+            }
+        }
     }
 
     /// A function that calls `main` and then negates the position's `y`.

@@ -20,7 +20,7 @@ impl<'a> Checker<'a> {
         let qualifiers = self.qualifiers(&source.result.qualifiers);
         self.allow_only(
             &qualifiers,
-            Words::PRECISE | Words::NON_UNIFORM | Words::CONST | Words::SPIRV_INSTRUCTION,
+            Words::PRECISE | Words::NON_UNIFORM | Words::SPIRV_INSTRUCTION,
             "a result",
         );
         self.layout(&qualifiers, Places::empty(), "a result");

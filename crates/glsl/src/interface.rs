@@ -17,6 +17,8 @@ const PATCH_VERTICES: u32 = 32;
 /// `gl_MaxDrawBuffers`
 const DRAW_BUFFERS: u32 = 8;
 
+const MUST_BE_FLAT: &str = "a fragment input that holds integers or doubles must be `flat`";
+
 #[derive(Default)]
 pub(crate) struct Interface {
     /// The inputs and outputs in the order of their declarations, but for built-ins.
@@ -62,6 +64,14 @@ impl Checker<'_> {
         allowed - refused
     }
 
+    pub(crate) fn interface_traits(&self, words: Words) -> Traits {
+        match self.stage() {
+            _ if words.contains(Words::IN) => Traits::READ_ONLY,
+            Stage::Mesh => Traits::WRITE_ONLY,
+            _ => Traits::empty(),
+        }
+    }
+
     pub(crate) fn arrayed_by(&self, words: Words) -> Option<ArrayedBy> {
         let count = |mode| ArrayedBy::Setting(Id::Count(mode));
         Some(match (self.stage(), words.storage()) {
@@ -99,9 +109,8 @@ impl Checker<'_> {
             let message = format!("{stage} shaders can't declare {direction}");
             return self.report(Code::WrongStage, span, message);
         }
-        if is_input {
-            self.sema.tree.variables[id].traits |= Traits::READ_ONLY;
-        }
+        let traits = self.interface_traits(words);
+        self.sema.tree.variables[id].traits |= traits;
         let mut element = ty;
         match (self.arrayed_by(words), self.sema.tree.types.array(ty)) {
             (Some(by), Some((inner, _))) => {
@@ -138,6 +147,12 @@ impl Checker<'_> {
         }
         if !members_have_locations {
             decorations.extend(self.location_decorations(layout, element));
+        } else if self.sema.tree.types.array(element).is_some() {
+            self.report(
+                Code::InvalidInterface,
+                span,
+                "the members of an array of blocks can't have locations",
+            );
         }
         if !is_input {
             self.note_stride(layout);
@@ -182,11 +197,9 @@ impl Checker<'_> {
         let is_struct = types.record_id(element).is_some();
         let depth = std::iter::successors(Some(ty), |&ty| Some(types.array(ty)?.0)).count() - 1;
         let is_wide = |it: Component| it.scalar().bits() == 64;
-        let is_exact = |kind| match kind {
-            TyKind::Numeric(it) => !it.component.scalar().is_float() || is_wide(it.component),
-            TyKind::Reference(_) => true,
-            _ => false,
-        };
+        let is_nested = types
+            .record_id(ty)
+            .is_some_and(|id| types[id].fields.iter().any(|it| it.ty.numeric().is_none()));
         let problem = match (self.stage(), words.contains(Words::IN)) {
             _ if self.contains_component(ty, |it| it == Component::Bool) => {
                 "an input or output can't hold a `bool`"
@@ -203,16 +216,11 @@ impl Checker<'_> {
             (Stage::Fragment, false) if self.contains_component(ty, is_wide) => {
                 "a fragment output can't have 64 bits"
             }
-            (Stage::Fragment, true)
-                if !words.intersects(Words::FLAT | Words::PER_VERTEX)
-                    && types.contains(ty, is_exact) =>
-            {
-                "a fragment input that holds integers or doubles must be `flat`"
-            }
+            _ if self.lacks_flat(ty, words) => MUST_BE_FLAT,
             (Stage::Vertex | Stage::Fragment, _)
-                if self.is_es() && depth + usize::from(is_struct) > 1 =>
+                if self.is_es() && (is_nested || depth + usize::from(is_struct) > 1) =>
             {
-                "in GLSL ES, this can't be an array of arrays or structs"
+                "in GLSL ES, this can't nest arrays or structs"
             }
             _ if words.contains(Words::PATCH) && words.intersects(Words::INTERPOLATION) => {
                 "a `patch` variable isn't interpolated"
@@ -220,6 +228,20 @@ impl Checker<'_> {
             _ => return,
         };
         self.report(Code::InvalidInterface, span, problem);
+    }
+
+    /// Whether this is a fragment input that would be interpolated, and can't be.
+    fn lacks_flat(&self, ty: Ty, words: Words) -> bool {
+        let is_exact = |kind| match kind {
+            TyKind::Numeric(it) => {
+                !it.component.scalar().is_float() || it.component == Component::F64
+            }
+            TyKind::Reference(_) => true,
+            _ => false,
+        };
+        self.stage() == Stage::Fragment
+            && words & (Words::IN | Words::FLAT | Words::PER_VERTEX) == Words::IN
+            && self.sema.tree.types.contains(ty, is_exact)
     }
 
     /// Checks and decorates the members of an input or output block.
@@ -235,6 +257,12 @@ impl Checker<'_> {
         let mut next_offset = header.layout.get(Id::XfbOffset);
         for Member { field, words, layout } in members {
             if !field.name.as_str().starts_with("gl_") {
+                // glslang lets this pass in a block, so shaders rely on it.
+                if self.lacks_flat(field.ty, *words) && !words.intersects(Words::INTERPOLATION) {
+                    self.sema.diagnostics.warning(Code::InvalidInterface, field.span, MUST_BE_FLAT);
+                    field.decorations.push(Decoration::flag(spirv::Decoration::Flat));
+                    *words |= Words::FLAT;
+                }
                 self.check_interface_type(field.ty, *words, field.span);
             }
             field.decorations.extend(self.location_decorations(layout, field.ty));

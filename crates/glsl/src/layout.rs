@@ -204,7 +204,8 @@ const QUADS: Gate = Gate::extension(&[GL_EXT_shader_quad_control]);
 const EARLY: Gate = Gate::since(420, 310).or(&[GL_ARB_shader_image_load_store]);
 const COVERAGE: Gate = fragment(&[GL_ARB_post_depth_coverage, GL_EXT_post_depth_coverage]);
 const INT64: Gate = Gate::extension(&[GL_EXT_shader_image_int64]);
-const WORKGROUPS: Gate = ALWAYS.only(Stages::WORKGROUPS);
+const WORKGROUPS: Gate =
+    Gate::since(430, 310).or(&[GL_ARB_compute_shader]).only(Stages::WORKGROUPS);
 const FRAGMENT: Gate = stage(&[Fragment]);
 const GEOMETRY: Gate = stage(&[Geometry]);
 const INSTANCED: Gate = Gate::since(400, 310).or(&[GL_ARB_gpu_shader5]).only(GEOMETRY.stages);
@@ -421,6 +422,10 @@ impl Checker<'_> {
     }
 
     fn layout_number(&mut self, id: ast::ExprId) -> Option<u32> {
+        let expr = self.sema.ast.expr(id);
+        if !matches!(expr.kind, ast::ExprKind::Number(_)) {
+            self.require_feature(ENHANCED, "an expression in a layout", self.span(expr.range));
+        }
         let value = self.integer_expression(id, "a layout's value");
         self.sema.require_u32(value, "a layout's value")
     }

@@ -5,6 +5,7 @@ mod attribute;
 mod block;
 mod builtins;
 mod call;
+mod call_graph;
 mod checker;
 mod construct;
 mod convert;

@@ -162,7 +162,7 @@ pub(crate) fn lookup(word: &str) -> Option<(Words, &'static Gate)> {
     const MESH: Gate = Gate::extension(&[GL_EXT_mesh_shader]);
     const BUFFER: Gate = Gate::since(430, 310).or(&[GL_ARB_shader_storage_buffer_object]);
     const SHARED: Gate =
-        Gate::since(420, 310).or(&[GL_ARB_compute_shader]).only(Stages::WORKGROUPS);
+        Gate::since(430, 310).or(&[GL_ARB_compute_shader]).only(Stages::WORKGROUPS);
     const NO_PERSPECTIVE: Gate = Gate::desktop(0).or(&[GL_NV_shader_noperspective_interpolation]);
     const SAMPLE: Gate =
         Gate::since(400, 320).or(&[GL_ARB_gpu_shader5, GL_OES_shader_multisample_interpolation]);
@@ -176,7 +176,7 @@ pub(crate) fn lookup(word: &str) -> Option<(Words, &'static Gate)> {
     const NON_UNIFORM: Gate = Gate::extension(&[GL_EXT_nonuniform_qualifier]);
     const NON_TEMPORAL: Gate = Gate::extension(&[GL_EXT_nontemporal_keyword]);
     const SHADER_CALL: Gate = Gate::extension(&[GL_EXT_ray_tracing]);
-    const PAYLOAD: Gate = ray(&[RayGeneration, ClosestHit, Miss]);
+    const PAYLOAD: Gate = ray(&[RayGeneration, AnyHit, ClosestHit, Miss]);
     const PAYLOAD_IN: Gate = ray(&[AnyHit, ClosestHit, Miss]);
     const CALLABLE: Gate = ray(&[RayGeneration, ClosestHit, Miss, Callable]);
     const CALLABLE_IN: Gate = ray(&[Callable]);
@@ -340,6 +340,10 @@ impl<'a> Checker<'a> {
             // They describe what it points to, and the block's own qualifiers say the same.
             TyKind::Reference(_) => return (words - Words::MEMORY).traits(),
             _ if self.image_type(element).is_some_and(|it| it.class == ImageClass::Storage) => {}
+            // Nothing else can reach a local variable, so they say nothing about it.
+            _ if !self.is_global() && element.numeric().is_some() => {
+                return (words - Words::MEMORY).traits();
+            }
             _ if words.contains(Words::SHARED) => {}
             _ if self.is_descriptor(element) && words & Words::MEMORY == Words::NON_PRIVATE => {}
             _ => {

@@ -1,13 +1,11 @@
 //! Resources and their bindings.
 
-use std::ops::Range;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 use wavec_ir::Decoration;
 use wavec_ir::spirv::{self, ImageFormat, StorageClass};
-use wavec_sema::tree::{ExprId, ExprKind, FunctionId, Variable, VariableId};
+use wavec_sema::tree::{FunctionId, Variable, VariableId};
 use wavec_sema::{Component, Ty};
-use wavec_source::{Code, Id as _, Span, Stage};
+use wavec_source::{Code, Span, Stage};
 
 use crate::block::Header;
 use crate::extension::Extension::*;
@@ -22,9 +20,6 @@ pub(crate) struct Resources {
     /// Those that wait for an automatic binding, each with its set and its kind's base.
     unbound: Vec<(VariableId, u32, u32)>,
     taken: FxHashSet<(u32, u32)>,
-    /// The expressions of each function, and under `None` those of global initializers. They tell
-    /// which resources are used, so they are only kept for automatic bindings.
-    code: FxHashMap<Option<FunctionId>, Vec<Range<usize>>>,
 }
 
 impl Checker<'_> {
@@ -178,7 +173,20 @@ impl Checker<'_> {
         let settings = &self.options.settings;
         let set = layout.get(Id::Set).unwrap_or(settings.default_set);
         let base = settings.binding_base(kind, set);
-        let span = self.sema.tree.variables[id].span;
+        let Variable { ty, span, .. } = self.sema.tree.variables[id];
+        if self
+            .sema
+            .tree
+            .types
+            .array(ty)
+            .is_some_and(|(element, _)| self.sema.tree.types.array(element).is_some())
+        {
+            self.report(
+                Code::InvalidType,
+                span,
+                "in Vulkan, an array of resources has one dimension",
+            );
+        }
         self.decorate(id, Decoration::number(spirv::Decoration::DescriptorSet, set));
         match layout.get(Id::Binding).map(|binding| binding.saturating_add(base)) {
             Some(binding) => {
@@ -193,17 +201,6 @@ impl Checker<'_> {
                     self.sema.report(Code::InvalidBinding, span, "this resource has no binding");
                 error.help("add `layout(binding = N)`, or ask for automatic bindings");
             }
-        }
-    }
-
-    /// Notes that the expressions from `first` on belong to a function or to an initializer.
-    pub(crate) fn note_code(&mut self, function: Option<FunctionId>, first: usize) {
-        if self.options.settings.auto_bindings {
-            self.resources
-                .code
-                .entry(function)
-                .or_default()
-                .push(first..self.sema.tree.exprs.len());
         }
     }
 
@@ -225,20 +222,5 @@ impl Checker<'_> {
             }
             self.decorate(id, Decoration::number(spirv::Decoration::Binding, binding));
         }
-    }
-
-    fn used_variables(&mut self, main: FunctionId) -> FxHashSet<VariableId> {
-        let mut used = FxHashSet::default();
-        let mut pending = vec![None, Some(main)];
-        while let Some(function) = pending.pop() {
-            for index in self.resources.code.remove(&function).into_iter().flatten().flatten() {
-                match self.sema.tree.exprs[ExprId::from_index(index)].kind {
-                    ExprKind::Variable(id) => drop(used.insert(self.whole_variable(id))),
-                    ExprKind::Call(callee, _) => pending.push(Some(callee)),
-                    _ => {}
-                }
-            }
-        }
-        used
     }
 }

@@ -90,7 +90,7 @@ impl<'a> Checker<'a> {
         initializer: Option<ast::ExprId>,
     ) {
         let words = declaration.qualifiers.words;
-        if self.is_global() && initializer.is_none() && self.redeclare_array(name, ty, span) {
+        if initializer.is_none() && self.redeclare_array(name, ty, span) {
             return;
         }
         let first_expr = self.sema.tree.exprs.len();
@@ -125,6 +125,7 @@ impl<'a> Checker<'a> {
                 self.note_code(None, first_expr);
             }
         }
+        self.note_implicit_size(id);
     }
 
     fn initial_value(&mut self, id: ast::ExprId, ty: Ty, words: Words) -> ExprId {
@@ -169,11 +170,7 @@ impl<'a> Checker<'a> {
             let message = format!("a `{}` {rule}", self.sema.type_name(ty));
             return self.type_error(Code::InvalidType, span, message);
         }
-        if self.is_global() {
-            self.require_lengths(ty, words, span)
-        } else {
-            self.require_sized(ty, span)
-        }
+        self.require_lengths(ty, words, span)
     }
 
     /// `None` if a `const` variable is merely read-only, or has been reported.
@@ -254,7 +251,6 @@ impl<'a> Checker<'a> {
             Words::UNIFORM => self.resource_variable(id, words, &declaration.layout),
             _ => self.stage_data(id, words, &declaration.layout),
         }
-        self.note_implicit_size(id);
     }
 
     /// Checks a variable that a task or ray stage shares with others.
@@ -272,12 +268,12 @@ impl<'a> Checker<'a> {
             self.decorate(id, Decoration::number(wavec_ir::spirv::Decoration::Location, location));
             self.claim_ray_location(storage, location, span);
         }
-        let unique = Words::TASK_PAYLOAD
-            | Words::HIT_ATTRIBUTE
-            | Words::RAY_PAYLOAD_IN
-            | Words::CALLABLE_DATA_IN;
-        if unique.intersects(storage) {
-            self.claim_only(storage, span, "variable with this storage qualifier");
+        match storage {
+            Words::TASK_PAYLOAD => self.claim_only(storage, span, "task payload"),
+            Words::HIT_ATTRIBUTE | Words::RAY_PAYLOAD_IN | Words::CALLABLE_DATA_IN => {
+                self.entry.incoming.push((storage, id))
+            }
+            _ => {}
         }
     }
 
@@ -332,6 +328,11 @@ impl<'a> Checker<'a> {
             return;
         }
         match self.storage_class_of(id) {
+            _ if self.sema.tree.variables[id].is_written => self.report(
+                Code::InvalidQualifier,
+                span,
+                format!("`invariant` must come before `{name}` is written"),
+            ),
             Some(StorageClass::Output | StorageClass::Input) => {
                 self.decorate(id, Decoration::flag(wavec_ir::spirv::Decoration::Invariant));
             }

@@ -54,7 +54,11 @@ impl Emitter<'_> {
         }
         let ty = self.type_id(variable.ty);
         let mut operands = Words::from_slice(&[self.storage_class(class) as Word]);
-        operands.extend(variable.initializer.map(|constant| self.constant_id(constant)));
+        operands.extend(variable.initializer.map(|constant| match class {
+            // Only zeros can be given, and Vulkan wants them spelled this way.
+            StorageClass::Workgroup => self.typed_constant(Opcode::ConstantNull, held, &[]),
+            _ => self.constant_id(constant),
+        }));
         let id = self.out.define(Section::Declarations, Opcode::Variable, Some(ty), &operands);
         let has = |kind| Decoration::find(&variable.decorations, kind).is_some();
 

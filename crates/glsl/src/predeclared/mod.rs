@@ -6,7 +6,7 @@ mod variables;
 use rustc_hash::FxHashMap;
 use wavec_ir::spirv::{self, BuiltIn, ExecutionMode as Mode, StorageClass};
 use wavec_ir::{Decoration, Op};
-use wavec_sema::tree::{ExprId, ExprKind, Precision, Storage, Traits, Variable, VariableId};
+use wavec_sema::tree::{ExprId, ExprKind, Precision, Storage, Variable, VariableId};
 use wavec_sema::{Component, Field, Shape, Ty, TyKind};
 use wavec_source::{Code, Span, Stage, Symbol};
 use wavec_syntax::ast;
@@ -105,6 +105,34 @@ impl Checker<'_> {
         self.sema.variable(id, span)
     }
 
+    /// Reports built-in outputs that contradict the shader's other declarations.
+    pub(crate) fn check_built_in_outputs(&mut self) {
+        let settings = &self.entry.settings;
+        let is_other =
+            |mode: Mode| settings.get(Id::OutputPrimitive).is_some_and(|it| it != mode as u32);
+        let is_early = self.is_es() && settings.get(Id::Flag(Mode::EarlyFragmentTests)).is_some();
+        let has_own_outputs = !self.entry.kept.is_empty();
+        let (primitive, own) = ("the output primitive", "the shader's own outputs");
+        let conflicts = [
+            ("gl_PrimitivePointIndicesEXT", is_other(Mode::OutputPoints), primitive),
+            ("gl_PrimitiveLineIndicesEXT", is_other(Mode::OutputLinesEXT), primitive),
+            ("gl_PrimitiveTriangleIndicesEXT", is_other(Mode::OutputTrianglesEXT), primitive),
+            ("gl_FragDepth", is_early, "`early_fragment_tests`"),
+            ("gl_FragColor", has_own_outputs, own),
+            ("gl_FragData", has_own_outputs, own),
+        ];
+        for (name, _, rival) in conflicts.into_iter().filter(|it| it.1) {
+            let variable = self.used_built_in(name).map(|id| &self.sema.tree.variables[id]);
+            if let Some(span) = variable.filter(|it| it.is_written).map(|it| it.span) {
+                self.report(
+                    Code::InvalidInterface,
+                    span,
+                    format!("`{name}` doesn't go with {rival}"),
+                );
+            }
+        }
+    }
+
     pub(crate) fn used_built_in(&self, name: &str) -> Option<VariableId> {
         self.predeclared.variables.get(&Symbol::new(name)).copied()
     }
@@ -186,8 +214,7 @@ impl Checker<'_> {
             }
             None => Storage::global(StorageClass::Private, Vec::new()),
         };
-        let traits =
-            if row.words.contains(Words::IN) { Traits::READ_ONLY } else { Traits::empty() };
+        let traits = self.interface_traits(row.words);
         let variable = Variable { precision, traits, ..Variable::new(name, ty, span, storage) };
         let id = self.sema.tree.variables.push(variable);
         if row.words.contains(Words::PER_PRIMITIVE)
