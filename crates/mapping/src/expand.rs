@@ -55,11 +55,8 @@ pub(crate) fn hlsl(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {
 /// two threads wide is that the same.
 pub(crate) fn hlsl_with_square_quads(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {
     let size = call.workgroup_size.map(|size| size.map(|extent| b.module.integer(extent)));
-    if let Some([Some(width @ 4..), Some(height), _]) = size
-        && width % 2 == 0
-        && height % 2 == 0
-    {
-        call.modes.push(spirv::ExecutionMode::DerivativeGroupQuadsKHR.into());
+    if let Some([Some(4..), Some(2..), _]) = size {
+        call.request_derivatives(b.module);
     }
     hlsl(b, call)
 }

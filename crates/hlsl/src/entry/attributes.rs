@@ -201,7 +201,7 @@ impl Entry<'_, '_> {
                 "a wave size must be a power of two from 4 to 128"
             }
             2.. if model < ShaderModel::new(6, 8) => "a range of wave sizes needs shader model 6.8",
-            _ if min > max => "the least wave size must come first",
+            2.. if min >= max => "the first wave size must be less than the second",
             _ if preferred.is_some_and(|size| !(min..=max).contains(size)) => {
                 "the preferred wave size must be in the range"
             }

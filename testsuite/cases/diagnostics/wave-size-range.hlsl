@@ -1,0 +1,3 @@
+[WaveSize(16, 16)]                          //~ error invalid-attribute
+[numthreads(16, 1, 1)]
+void main() {}
