@@ -1,5 +1,6 @@
 //! Implicit conversions, what each costs, and the type that two operands meet in.
 
+use wavec_ir::Scalar;
 use wavec_sema::tree::{ExprId, Traits};
 use wavec_sema::{Component, Numeric, Shape, Ty, TyKind};
 use wavec_source::Code;
@@ -7,13 +8,15 @@ use wavec_source::Code;
 use crate::checker::Checker;
 use crate::resources;
 
-// Each tier outweighs any number of arguments in the tiers below it.
-const RESHAPE: u64 = 1 << 8;
-const SPLAT: u64 = 1 << 16;
-const PROMOTE: u64 = 1 << 24;
-const NARROW: u64 = 1 << 32;
-const CHANGE_KIND: u64 = 1 << 40;
-const TRUNCATE: u64 = 1 << 48;
+/// Each tier of costs outweighs a call's worth of those below it. Under the first lie tie-breaks.
+const fn tier(level: u32) -> u64 {
+    1 << (8 + 5 * level)
+}
+
+const RESHAPE: u64 = tier(0);
+const SPLAT: u64 = tier(1);
+const UPCAST: u64 = tier(4);
+const TRUNCATE: u64 = tier(9);
 
 /// The type that a literal takes where nothing asks for another.
 pub(crate) fn default_component(component: Component) -> Component {
@@ -91,24 +94,40 @@ fn shape_cost(from: Shape, to: Shape) -> Option<u64> {
     }
 }
 
-pub(crate) fn component_cost(from: Component, to: Component) -> u64 {
+/// A conversion is judged by how each of the two types gets to the one in which they meet. The
+/// order of the tiers is the one in which DXC is seen to prefer overloads.
+fn component_cost(from: Component, to: Component) -> u64 {
+    let common = common_component(from, to);
+    let target = common.scalar();
+    // The tiers of one step, for the argument's type and for the parameter's.
+    let tiers = |component: Component| match component.scalar() {
+        _ if component == common => None,
+        Scalar::Bool if target.is_float() => Some([3, 4]),
+        Scalar::Bool => Some([5, 6]),
+        source if source.is_float() != target.is_float() => Some([8, 6]),
+        _ if component.is_literal() && common.is_relaxed() => Some([8, 8]),
+        source if component.is_literal() || source.is_signed() == target.is_signed() => {
+            Some([2, 7])
+        }
+        _ if rank(component) < rank(common) => Some([3, 6]),
+        _ => Some([4, 5]),
+    };
+    let steps = tiers(from).map_or(0, |it| tier(it[0])) + tiers(to).map_or(0, |it| tier(it[1]));
+    steps + u64::from(distance(default_component(from), to))
+}
+
+/// How unlike two components are, to find the nearest that a built-in takes.
+pub(crate) fn distance(from: Component, to: Component) -> u8 {
     let (source, target) = (from.scalar(), to.scalar());
-    // Among conversions of one tier, the one nearest to the source, or else to 32 bits, is best.
-    let near =
-        |rank_from: u32| u64::from(rank_from.abs_diff(rank(to))) + u64::from(rank(to) < rank_from);
-    match () {
-        () if from == to => 0,
-        () if to == Component::Bool => CHANGE_KIND + 64,
-        () if source.is_float() != target.is_float() => {
-            CHANGE_KIND + near(32) + u64::from(target.is_unsigned())
-        }
-        () if from.is_literal() => 1 + near(32) + u64::from(target.is_unsigned()),
-        () if from == Component::Bool => PROMOTE + near(32) + u64::from(target.is_unsigned()),
-        () if rank(to) > rank(from) => {
-            PROMOTE + u64::from(rank(to) / 8) + u64::from(source.is_signed() != target.is_signed())
-        }
-        () => NARROW + near(rank(from)) + u64::from(source.is_signed() != target.is_signed()),
-    }
+    let is_same_kind = source.is_float() == target.is_float() && from != Component::Bool;
+    let width = if is_same_kind { rank(from) } else { 32 };
+    // Widening is nearer than narrowing, and a short way nearer than a long one.
+    let resize = match rank(to).checked_sub(width) {
+        Some(more) => more / 8,
+        None => 8 + (width - rank(to)) / 4,
+    };
+    let changes_sign = u32::from(source.is_unsigned() != target.is_unsigned());
+    if from == to { 0 } else { (1 + 32 * u32::from(!is_same_kind) + resize + changes_sign) as u8 }
 }
 
 impl Checker<'_> {
@@ -181,8 +200,8 @@ impl Checker<'_> {
                     + component_cost(source.component, target.component),
             );
         }
-        if let Some(distance) = self.base_distance(from, to) {
-            return Some(NARROW + distance as u64);
+        if let Some(levels) = self.base_distance(from, to) {
+            return Some(UPCAST + levels as u64);
         }
         resources::conversion_cost(self, from, to)
             .or_else(|| self.converts_flat_implicitly(from, to).then_some(TRUNCATE))

@@ -8,7 +8,7 @@ use wavec_sema::{Component, Numeric, Shape, Ty};
 use wavec_source::Span;
 
 use crate::checker::Checker;
-use crate::convert::{common_component, common_shape, component_cost, default_component};
+use crate::convert::{common_component, common_shape, default_component, distance};
 
 impl Checker<'_> {
     /// The row that fits best, and the value of its type variable. The earlier row wins a tie.
@@ -85,7 +85,7 @@ impl Checker<'_> {
             .components
             .iter()
             .filter(|&it| it == wanted || has_16_bits || it.scalar().bits() > 16);
-        Some(Numeric { component: available.min_by_key(|&it| component_cost(wanted, it))?, shape })
+        Some(Numeric { component: available.min_by_key(|&it| distance(wanted, it))?, shape })
     }
 }
 
