@@ -164,6 +164,15 @@ fn set(options: &mut Options, words: &[&str]) -> Option<()> {
         ["16-bit-types"] => options.hlsl.enable_16bit_types = true,
         ["row-major"] => options.hlsl.matrix_order = MatrixOrder::RowMajor,
         ["maximal-reconvergence"] => options.hlsl.maximal_reconvergence = true,
+        ["library"] => options.library = true,
+        ["invert-y"] => options.hlsl.invert_y = true,
+        ["dx-position-w"] => options.hlsl.dx_position_w = true,
+        ["nonzero-base"] => {
+            (options.hlsl.nonzero_base_vertex, options.hlsl.nonzero_base_instance) = (true, true);
+        }
+        ["pack-signatures"] => options.hlsl.pack_signatures = true,
+        ["preserve-interface"] => options.hlsl.preserve_interface = true,
+        ["ieee-strict"] => options.hlsl.ieee_strict = true,
         ["layout", "gl"] => options.hlsl.layout = BufferLayout::Gl,
         ["layout", "dx"] => options.hlsl.layout = BufferLayout::Dx,
         ["layout", "scalar"] => options.hlsl.layout = BufferLayout::Scalar,
