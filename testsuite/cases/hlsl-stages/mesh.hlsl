@@ -37,7 +37,7 @@ void main(
 {
     SetMeshOutputCounts(64, 32);
     lift(corners, thread, data.heights[thread]);
-    corners[thread].clip.y = 5;
+    corners[thread].clip[thread & 1] = 5;
     corners[thread + 1].flags.y = true;
     lines[thread / 2] = uint2(0, 1);
     fill(faces[thread / 2], thread);

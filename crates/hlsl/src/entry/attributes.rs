@@ -7,7 +7,7 @@ use wavec_source::{Code, SpirvVersion, Stage, Symbol};
 
 use super::{Entry, stage_name};
 use crate::checker::Checker;
-use crate::declaration::{Attribute, Declaration};
+use crate::declaration::Attribute;
 use crate::{Denormals, ShaderModel};
 
 const MAX_THREADS: i128 = 1024;

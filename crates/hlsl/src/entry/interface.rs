@@ -3,7 +3,7 @@
 use wavec_ir::spirv::{BuiltIn, Decoration as Kind, StorageClass};
 use wavec_ir::{Decoration, Op, Operand};
 use wavec_sema::tree::{ExprId, ExprKind, Storage, Traits, Variable, VariableId};
-use wavec_sema::{Component, Ty};
+use wavec_sema::{Component, Sema, Ty};
 use wavec_source::{Span, Symbol, with_stack};
 
 use super::location::{self, Slot, location_count};
@@ -189,14 +189,7 @@ impl Interface {
             Some(BuiltIn::VertexIndex) if settings.nonzero_base_vertex => BuiltIn::BaseVertex,
             Some(BuiltIn::InstanceIndex) if settings.nonzero_base_instance => BuiltIn::BaseInstance,
             Some(BuiltIn::Position) if settings.invert_y && feeds_rasterizer => {
-                let sema = &mut checker.sema;
-                let mut parts = [0, 1, 2, 3].map(|index| sema.part(place, index, span));
-                let (y, read) = (parts[1], sema.op(Op::Neg, Ty::FLOAT, &parts[1..2], span));
-                parts[1] = sema.accessor(read, |sema, value| {
-                    let negated = sema.op(Op::Neg, Ty::FLOAT, &[value], span);
-                    sema.store(y, negated, span)
-                });
-                return sema.gather(sema.ty(place), &parts, span);
+                return upside_down(&mut checker.sema, place, element.border.count.is_some());
             }
             Some(BuiltIn::FragCoord) if settings.dx_position_w => {
                 let sema = &mut checker.sema;
@@ -212,6 +205,28 @@ impl Interface {
         let base = self.input(checker, base, span);
         checker.sema.op(Op::Sub, Ty::UINT, &[place, base], span)
     }
+}
+
+/// A position whose `y` is stored negated.
+fn upside_down(sema: &mut Sema<'_>, place: ExprId, written_in_parts: bool) -> ExprId {
+    let (ty, span) = (sema.ty(place), sema.span(place));
+    let flipped = |sema: &mut Sema<'_>, place: ExprId, sign: ExprId| {
+        let flip =
+            |sema: &mut Sema<'_>, value| sema.op(Op::Mul, sema.ty(sign), &[value, sign], span);
+        let read = flip(sema, place);
+        sema.accessor(read, |sema, value| {
+            let value = flip(sema, value);
+            sema.store(place, value, span)
+        })
+    };
+    let signs = [1.0, -1.0, 1.0, 1.0].map(|sign| sema.number(sign, Component::F32, span));
+    if !written_in_parts {
+        let signs = sema.construct(ty, &signs, span);
+        return flipped(sema, place, signs);
+    }
+    let mut parts = [0, 1, 2, 3].map(|index| sema.part(place, index, span));
+    parts[1] = flipped(sema, parts[1], signs[1]);
+    sema.gather(ty, &parts, span)
 }
 
 fn class_of(element: &Element) -> StorageClass {

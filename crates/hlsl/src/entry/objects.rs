@@ -24,6 +24,9 @@ const STREAMS: [(&str, ExecutionMode); 3] = [
     ("TriangleStream", ExecutionMode::OutputTriangleStrip),
 ];
 
+/// In place of a number. SPIR-V has other instructions where there are several streams.
+const ONLY_STREAM: u32 = u32::MAX;
+
 pub(super) const MAX_CONTROL_POINTS: u32 = 32;
 
 pub(crate) fn is_type_name(name: &str) -> bool {
@@ -86,11 +89,11 @@ pub(super) fn stream_place(
     checker: &mut Checker<'_>,
     ty: Ty,
     vertex: ExprId,
-    number: u32,
+    number: Option<u32>,
     span: Span,
 ) -> ExprId {
     let sema = &mut checker.sema;
-    let number = sema.uint(number, span);
+    let number = sema.uint(number.unwrap_or(ONLY_STREAM), span);
     let element = sema.gather(ty, &[vertex, number], span);
     let index = sema.push(ExprKind::Incoming, Ty::UINT, Traits::empty(), span);
     sema.push(ExprKind::Each { index, element }, ty, Traits::PLACE, span)
@@ -130,7 +133,7 @@ pub(crate) fn call_method(
             _ => (Op::EndPrimitive, Op::EndStreamPrimitive),
         };
         match b.module.index_value(call.args[0]) {
-            Some(0) => b.emit(first, call.result, &[]),
+            Some(ONLY_STREAM) => b.emit(first, call.result, &[]),
             _ => b.emit(any, call.result, call.args),
         }
     });

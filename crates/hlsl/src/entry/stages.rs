@@ -102,7 +102,10 @@ impl Entry<'_, '_> {
                 "several streams must all be `PointStream`s"
             }
             _ => {
-                let border = Border { stream: Some(number), ..Points::GS_OUT.into() };
+                let parameters = self.checker.functions[self.function].parameters.iter();
+                let mut streams = parameters.filter_map(|it| objects::stream(self.checker, it.ty));
+                let number = streams.nth(1).map(|_| number);
+                let border = Border { stream: number, ..Points::GS_OUT.into() };
                 let vertex = self.signature.add(self.checker, parameter, vertex, border)?;
                 return Some(Source::Stream(vertex, number));
             }

@@ -23,7 +23,8 @@ pub(super) enum Source {
     },
     /// An array with a value for each vertex or primitive.
     Array(Composition),
-    Stream(Composition, u32),
+    /// With its number, if there are several.
+    Stream(Composition, Option<u32>),
     Place(ExprId),
 }
 

@@ -278,6 +278,17 @@ impl Lowerer<'_, '_> {
                 self.bind(incoming, value);
                 self.discard(write);
             }
+            // The other parts may be unreadable, or another invocation's to write.
+            Operand::Part(whole, index) if matches!(whole.operand, Operand::Gathered(_)) => {
+                let index = self.b.convert(*index, wavec_ir::Scalar::U32);
+                for (position, part) in (0..).zip(self.parts(whole)) {
+                    let position = self.b.u32(position);
+                    let is_meant = self.b.compare(Op::Eq, index, position);
+                    self.b.open(Op::If, &[is_meant], Flags::empty());
+                    self.store(&part, value);
+                    self.b.close();
+                }
+            }
             Operand::Part(whole, index) => self.rewrite(whole, |this, copy| {
                 let part = this.part(copy, *index);
                 this.store(&part, value);
