@@ -1,0 +1,4 @@
+//@ compile ray-pipeline.hlsli
+//@ option language hlsl
+//@ option entry bounce
+//@ snapshot ir
