@@ -1,4 +1,4 @@
-// A groupshared variable becomes the payload, even through a parameter.
+// A payload that comes through a parameter is copied to a variable of its own.
 //@ option stage task
 //@ snapshot ir
 struct Payload { uint count, indices[32]; };

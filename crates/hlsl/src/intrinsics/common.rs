@@ -132,9 +132,18 @@ fn by_kind(
     b.apply(if is_float(call) { float } else { integer }, call.args)
 }
 
+/// SPIR-V leaves the sign of a NaN open, and in Direct3D it is zero.
 fn sign(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {
-    let sign = b.apply(Sign, call.args);
-    b.convert(sign, Scalar::I32)
+    let (value, ty) = (call.args[0], b.type_of(call.args[0]));
+    if ty.shape().is_some_and(|(scalar, _)| scalar.is_integer()) {
+        let sign = b.apply(Sign, &[value]);
+        return b.convert(sign, Scalar::I32);
+    }
+    let zero = b.zero(ty);
+    [(Lt, -1.0), (Gt, 1.0)].into_iter().fold(b.zero(call.result), |otherwise, (op, sign)| {
+        let (holds, sign) = (b.compare(op, value, zero), b.number(call.result, sign));
+        b.select(holds, sign, otherwise)
+    })
 }
 
 fn saturate(b: &mut Builder<'_>, call: &Call<'_>, clamp: wavec_ir::Op) -> Value {

@@ -55,9 +55,8 @@ fn lower(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {
     barrier(b, Some(Scope::Workgroup), Scope::Workgroup, MemorySemantics::WORKGROUP_MEMORY);
     match b.pointee(payload) {
         (PAYLOAD, _) if payload.as_global().is_some() => {}
-        (PAYLOAD, ty) => payload = shared_variable(b, PAYLOAD, ty),
         // Only a whole variable can be the payload. Every thread copies the same value to one.
-        (StorageClass::Workgroup, ty) => {
+        (StorageClass::Workgroup | PAYLOAD, ty) => {
             let value = b.load(payload);
             payload = shared_variable(b, PAYLOAD, ty);
             b.store(payload, value);
