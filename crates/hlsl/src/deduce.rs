@@ -6,8 +6,8 @@ use wavec_syntax::{Unit, ast};
 use crate::checker::{Checker, Site};
 use crate::convert::default_component;
 use crate::lookup::ScopeId;
-use crate::resources;
 use crate::template::{Generic, TemplateArgument, TemplateArguments};
+use crate::{intrinsics, resources};
 
 struct Deduction<'c, 'a> {
     checker: &'c Checker<'a>,
@@ -176,9 +176,10 @@ impl<'c, 'a> Deduction<'c, 'a> {
                 .instance_of(ty)
                 .filter(|&(id, _)| checker.templates.all[id].name == self.ast.symbol(template))
         };
-        match lineage.find_map(named) {
-            Some((_, arguments)) => arguments.clone(),
-            None => resources::template_arguments(checker, ty),
+        match (lineage.find_map(named), intrinsics::query_flags(checker, ty)) {
+            (Some((_, arguments)), _) => arguments.clone(),
+            (_, Some(flags)) => [TemplateArgument::Value(flags.into())].into_iter().collect(),
+            _ => resources::template_arguments(checker, ty),
         }
     }
 }

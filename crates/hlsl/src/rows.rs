@@ -78,13 +78,15 @@ impl Checker<'_> {
                 (shape.full_matrix().is_none() && shapes.contains(line)).then_some(line)?
             }
         };
-        let wanted =
-            component.map_or(Component::I32, |(component, _)| default_component(component));
+        let wanted = match component {
+            Some((given, _)) if row.components.contains(given) => given,
+            Some((given, _)) => default_component(given),
+            None => Component::I32,
+        };
         let has_16_bits = self.options.settings.enable_16bit_types;
-        let available = row
-            .components
-            .iter()
-            .filter(|&it| it == wanted || has_16_bits || it.scalar().bits() > 16);
+        let available = row.components.iter().filter(|&it| {
+            it == wanted || !it.is_literal() && (has_16_bits || it.scalar().bits() > 16)
+        });
         Some(Numeric { component: available.min_by_key(|&it| distance(wanted, it))?, shape })
     }
 }

@@ -25,10 +25,11 @@ impl Emitter<'_> {
         let (used, accessed) = self.functions.reach(entry.function);
 
         let mut operands = with_string(&[model as Word, function], entry.name.as_str());
-        let first = operands.len();
+        let (first, mut taken) = (operands.len(), Vec::new());
         for (global, loc) in used.into_iter().chain(entry.kept.iter().map(|&it| (it, entry_loc))) {
             self.out.loc = loc;
             if self.globals[global.index()].listed_by.replace(index) != Some(index) {
+                self.take_sole_place(global, &mut taken);
                 let id = self.add_to_interface(global, entry.stage);
                 // The views of a heap share one variable.
                 let is_view = self.module.globals[global].heap().is_some();
@@ -57,6 +58,20 @@ impl Emitter<'_> {
             }
         }
         self.write_modes(entry, function, implied);
+    }
+
+    /// An entry point has at most one variable in each of some classes.
+    fn take_sole_place(&mut self, global: GlobalId, taken: &mut Vec<StorageClass>) {
+        let (class, _) = self.held_by(&self.module.globals[global]);
+        let what = match class {
+            StorageClass::HitAttributeKHR => "type of hit attributes",
+            StorageClass::TaskPayloadWorkgroupEXT => "task payload",
+            _ => return,
+        };
+        if taken.contains(&class) {
+            self.error(Code::InvalidInterface, format!("a shader can have only one {what}"));
+        }
+        taken.push(class);
     }
 
     fn execution_model(&self, stage: Stage) -> ExecutionModel {

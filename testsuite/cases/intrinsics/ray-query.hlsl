@@ -4,7 +4,7 @@ RWStructuredBuffer<float3> results : register(u0);
 
 typedef RayQuery<RAY_FLAG_CULL_BACK_FACING_TRIANGLES> Query;
 
-void finish(Query query) {
+template <uint flags> void finish(RayQuery<flags> query) {
     while (query.Proceed()) {
         if (query.CandidateType() == CANDIDATE_NON_OPAQUE_TRIANGLE) query.CommitNonOpaqueTriangleHit();
         else if (query.CandidateProceduralPrimitiveNonOpaque()) query.Abort();

@@ -14,6 +14,11 @@ void test(uint u, int i, float f) {
     put(int2(sign(negative), sign(-int64_t(large))));               //= i32 -1 -1
 
     put(float2(exp2(half(3 * f)), log2(half(0.25 * f))));   //= f32 8 -2
+    // Literals keep their width.
+    put(uint(max(0x300000000, 1) >> 32));               //= u32 3
+    put(min(0.1, 0.2) == 0.1L);                         //= 1
+    put(max(u > 0 ? 2 : 3, 1));                         //= 2
+
     put(uint(asuint16(half(f))));                       //= u32 0x3c00
     put(float2(asfloat16(uint16_t(0xc000 * u)), asfloat16(0x3800)));    //= f32 -2 0.5
     put(int(asint16(half(-2 * f))));                    //= i32 -16384

@@ -33,12 +33,7 @@ pub(crate) use placement::check_placement;
 use site::Site;
 
 /// A function that rows can't describe.
-struct Entry {
-    name: &'static str,
-    doc: &'static str,
-    gate: Gate,
-    form: &'static dyn Form,
-}
+type Entry = wavec_sema::builtin::Entry<(Gate, &'static dyn Form)>;
 
 trait Form: Sync {
     /// Checks a call. `None` after reporting a mistake.
@@ -58,16 +53,11 @@ impl Form for Custom {
 macro_rules! family {
     ($table:ident; $($name:literal $doc:literal if $gate:expr => $form:expr;)*) => {
         pub(super) static $table: super::Table<super::Entry> = {
-            use wavec_sema::builtin::NameIndex;
-            static ALL: &[super::Entry] =
-                &[$(super::Entry { name: $name, doc: $doc, gate: $gate, form: &$form },)*];
-            const NAMES: &[&str] = &[$($name),*];
-            static INDEX: NameIndex<{ (2 * NAMES.len()).next_power_of_two() }> =
-                NameIndex::new(NAMES);
-            super::Table {
-                all: ALL,
-                find: |name| INDEX.find(name, |index| ALL[index].name).map(|index| &ALL[index]),
+            wavec_sema::entries! {
+                fn find_entry, ENTRY_LIST: (Gate, &'static dyn super::Form);
+                $($name $doc => ($gate, &$form);)*
             }
+            super::Table { all: ENTRY_LIST, find: find_entry }
         };
     };
 }
@@ -128,7 +118,8 @@ pub fn builtin_functions() -> impl Iterator<Item = (&'static str, &'static str)>
 pub(crate) fn exists(checker: &Checker<'_>, name: Symbol) -> bool {
     match find(&ROWS, name) {
         Some(builtin) => builtin.rows.iter().any(|row| checker.is_open(row.gate)),
-        None => find(&FAMILIES, name).is_some_and(|entry| checker.is_open(entry.gate)),
+        None => find(&FAMILIES, name)
+            .is_some_and(|&Entry { form: (gate, _), .. }| checker.is_open(gate)),
     }
 }
 
@@ -142,11 +133,11 @@ pub(crate) fn call(
     let checked = match find(&ROWS, name) {
         Some(builtin) => call_rows(checker, builtin, arguments, span),
         None => {
-            let entry = find(&FAMILIES, name)?;
+            let &Entry { name, form: (gate, form), .. } = find(&FAMILIES, name)?;
             let is_callable =
-                checker.require(entry.gate, entry.name, span) && !checker.sema.any_error(arguments);
-            let mut site = Site { checker, name: entry.name, arguments, span };
-            is_callable.then(|| entry.form.check(&mut site)).flatten()
+                checker.require(gate, name, span) && !checker.sema.any_error(arguments);
+            let mut site = Site { checker, name, arguments, span };
+            is_callable.then(|| form.check(&mut site)).flatten()
         }
     };
     Some(checked.unwrap_or_else(|| checker.sema.poison(span)))

@@ -2,6 +2,8 @@
 
 use wavec_ir::Op::*;
 use wavec_ir::{Builder, Scalar, Value};
+use wavec_sema::Component::{LiteralFloat, LiteralInt};
+use wavec_sema::builtin::Components;
 use wavec_sema::builtin::Lowering::{EachVector, Op, Whole};
 use wavec_sema::builtin::patterns::*;
 use wavec_sema::lower::Call;
@@ -14,10 +16,12 @@ use super::{customs, rows};
 
 /// Direct3D's `min` and `max` give the other operand for a NaN.
 const HAS_NANS: Gate = Gate::If(|settings| !settings.finite_math_only);
+/// Of literals alone, these functions give a literal.
+const ORDERED: Components = NUMBERS.and(Components::of(&[LiteralInt, LiteralFloat]));
 
 rows! {
     "abs" "The value without its sign." {
-        (T) -> T where NUMBERS, ANY_SHAPE if Always => Op(Abs);
+        (T) -> T where ORDERED, ANY_SHAPE if Always => Op(Abs);
     }
     "sign" "-1, 0 or 1, for a negative value, zero or a positive value." {
         (T) -> INT_N where NUMBERS, ANY_SHAPE if Always => EachVector(sign);
@@ -49,19 +53,19 @@ rows! {
             => EachVector(|b, call| split(b, call, FrexpStruct));
     }
     "min" "The smaller of two values. A NaN loses to a number." {
-        (T, T) -> T where NUMBERS, ANY_SHAPE if HAS_NANS
+        (T, T) -> T where ORDERED, ANY_SHAPE if HAS_NANS
             => EachVector(|b, call| by_kind(b, call, NMin, Min));
-        (T, T) -> T where NUMBERS, ANY_SHAPE if Always => Op(Min);
+        (T, T) -> T where ORDERED, ANY_SHAPE if Always => Op(Min);
     }
     "max" "The larger of two values. A NaN loses to a number." {
-        (T, T) -> T where NUMBERS, ANY_SHAPE if HAS_NANS
+        (T, T) -> T where ORDERED, ANY_SHAPE if HAS_NANS
             => EachVector(|b, call| by_kind(b, call, NMax, Max));
-        (T, T) -> T where NUMBERS, ANY_SHAPE if Always => Op(Max);
+        (T, T) -> T where ORDERED, ANY_SHAPE if Always => Op(Max);
     }
     "clamp" "Keeps a value between a least and a greatest one. A NaN becomes the least." {
-        (T, T, T) -> T where NUMBERS, ANY_SHAPE if HAS_NANS
+        (T, T, T) -> T where ORDERED, ANY_SHAPE if HAS_NANS
             => EachVector(|b, call| by_kind(b, call, NClamp, Clamp));
-        (T, T, T) -> T where NUMBERS, ANY_SHAPE if Always => Op(Clamp);
+        (T, T, T) -> T where ORDERED, ANY_SHAPE if Always => Op(Clamp);
     }
     "saturate" "Keeps a value between 0 and 1. A NaN becomes 0." {
         (T) -> T where FLOATS, ANY_SHAPE if HAS_NANS

@@ -20,17 +20,18 @@ mod transcendental;
 mod unsupported;
 mod workgroup;
 
-use wavec_sema::Ty;
+use smallvec::SmallVec;
 use wavec_sema::builtin::{Builtin, Entry};
 use wavec_sema::check::call_row;
 use wavec_sema::tree::ExprId;
+use wavec_sema::{Component, Ty};
 use wavec_source::{Code, Span, Stage, Symbol};
 
 use crate::Settings;
 use crate::checker::Checker;
 use crate::template::TemplateArgument;
 pub(crate) use constants::constant;
-pub(crate) use query::{call_query_method, initialized_query, is_ray_query};
+pub(crate) use query::{call_query_method, initialized_query, is_ray_query, query_flags};
 pub(crate) use ray::{is_type_name, named_type};
 use site::Site;
 
@@ -143,13 +144,19 @@ pub(crate) fn call(
 
 fn call_rows(site: &mut Site<'_, '_>, builtin: &'static Builtin<Gate>) -> Option<ExprId> {
     let Site { name, arguments, span, .. } = *site;
+    let mut arguments = SmallVec::<[ExprId; 4]>::from_slice(arguments);
+    let is_literal =
+        |&it: &ExprId| site.checker.sema.ty(it).component().is_some_and(Component::is_literal);
+    if arguments.iter().all(is_literal) {
+        arguments.iter_mut().for_each(|it| *it = site.checker.concrete_unless_constant(*it));
+    }
     let settings = &site.checker.options.settings;
     let rows = builtin.rows.iter().filter(|row| match row.gate {
         Gate::If(holds) => holds(settings),
         _ => true,
     });
-    let instance = site.checker.choose_builtin(name, rows, arguments, span)?;
-    let call = call_row(site.checker, name, instance, arguments, span);
+    let instance = site.checker.choose_builtin(name, rows, &arguments, span)?;
+    let call = call_row(site.checker, name, instance, &arguments, span);
     match instance.0.gate {
         Gate::In(stages) => Some(site.only_in(stages, call)),
         Gate::With16BitTypes => site.require_16_bit_types().map(|()| call),

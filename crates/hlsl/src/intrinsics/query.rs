@@ -114,7 +114,10 @@ pub(super) fn instance(
         }
         return Ty::ERROR;
     };
-    let (name, ir) = (Symbol::new(NAME), checker.sema.module.types.intern(Type::RayQuery));
+    let (name, ir) = (
+        Symbol::new(&format!("{NAME}<{flags}>")),
+        checker.sema.module.types.intern(Type::RayQuery),
+    );
     checker.sema.tree.types.intern(TyKind::Opaque(Opaque {
         name,
         tag: flags as u32,
@@ -123,9 +126,14 @@ pub(super) fn instance(
     }))
 }
 
+/// The template argument of a `RayQuery`. `None` for any other type.
+pub(crate) fn query_flags(checker: &Checker<'_>, ty: Ty) -> Option<u32> {
+    let opaque = checker.sema.tree.types.opaque(ty)?;
+    (checker.sema.module.types[opaque.ir] == Type::RayQuery).then_some(opaque.tag)
+}
+
 pub(crate) fn is_ray_query(checker: &Checker<'_>, ty: Ty) -> bool {
-    let sema = &checker.sema;
-    sema.tree.types.opaque(ty).is_some_and(|it| sema.module.types[it.ir] == Type::RayQuery)
+    query_flags(checker, ty).is_some()
 }
 
 /// A query can't be copied, so a variable that is initialized with one is another name for it.
@@ -175,7 +183,7 @@ fn call(site: &mut Site<'_, '_>, query: ExprId, method: Method) -> Option<ExprId
     site.checker.keep_in_place(query);
     Some(match method {
         Trace => {
-            site.detail = site.checker.sema.tree.types.opaque(ty)?.tag.into();
+            site.detail = query_flags(site.checker, ty)?.into();
             site.finish(&formals, &arguments, Ty::VOID, Whole(initialize))
         }
         Plain(_, result, op) => site.finish(&formals, &arguments, result, Lowering::Op(op)),

@@ -137,7 +137,8 @@ fn lighting(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {
     let [zero, one] = [0.0, 1.0].map(|value| b.number(b.type_of(to_light), value));
     let diffuse = b.apply(Max, &[to_light, zero]);
     let least = b.apply(Min, &[to_light, to_halfway]);
-    let (is_dark, highlight) = (b.compare(Lt, least, zero), accurate(b, Pow, &[to_halfway, exponent]));
+    let (is_dark, highlight) =
+        (b.compare(Lt, least, zero), accurate(b, Pow, &[to_halfway, exponent]));
     let specular = b.select(is_dark, zero, highlight);
     b.construct(call.result, &[one, diffuse, specular, one])
 }
