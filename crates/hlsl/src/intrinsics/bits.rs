@@ -98,7 +98,8 @@ fn add_pairs(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {
     let [sums, carries] = pair(b, IAddCarry, call.args, call.result);
     let zero = b.u32(0);
     // Each low word's carry goes to the word above it.
-    let carry = |word: u32| if word % 2 == 0 { zero } else { b.extract(carries, word - 1) };
+    let carry =
+        |word: u32| if word.is_multiple_of(2) { zero } else { b.extract(carries, word - 1) };
     let count = call.result.shape().map_or(0, |(_, count)| count.into());
     let moved: Values = (0..count).map(carry).collect();
     let moved = b.construct(call.result, &moved);
