@@ -192,7 +192,7 @@ impl Checker<'_> {
         self.sema.report(Code::Unsupported, attribute.span, message);
     }
 
-    /// Removes the attributes that are for [`apply_spirv_attributes`](Self::apply_spirv_attributes).
+    /// Removes the attributes for [`apply_spirv_attributes`](Self::apply_spirv_attributes).
     pub(crate) fn take_spirv_attributes(&self, declaration: &mut Declaration) -> Vec<Attribute> {
         declaration.attributes.extract_if(.., |it| it.name.starts_with("vk::ext_")).collect()
     }

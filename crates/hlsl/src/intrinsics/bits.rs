@@ -45,7 +45,10 @@ customs! {
     "asfloat" "The same 32 bits as a `float`." => |site| reinterpret(site, F32);
     "asint" "The same 32 bits as an `int`." => |site| reinterpret(site, I32);
     "asuint" "The same 32 bits as a `uint`. Of a double, it stores the low and the high word."
-        => |site| if site.arguments.len() == 3 { split_double(site) } else { reinterpret(site, U32) };
+        => |site| match site.arguments.len() {
+            3 => split_double(site),
+            _ => reinterpret(site, U32),
+        };
     "asfloat16" "The same 16 bits as a `float16_t`." => |site| reinterpret(site, F16);
     "asint16" "The same 16 bits as an `int16_t`." => |site| reinterpret(site, I16);
     "asuint16" "The same 16 bits as a `uint16_t`." => |site| reinterpret(site, U16);

@@ -104,7 +104,8 @@ rows! {
         (BOOL_N) -> BOOL where NONE, ANY_SHAPE if Always => Whole(|b, call| fold(b, call, Or, Any));
     }
     "all" "Whether no component is zero." {
-        (BOOL_N) -> BOOL where NONE, ANY_SHAPE if Always => Whole(|b, call| fold(b, call, And, All));
+        (BOOL_N) -> BOOL where NONE, ANY_SHAPE if Always
+            => Whole(|b, call| fold(b, call, And, All));
     }
     "and" "`&&` for each component, with both operands evaluated." {
         (BOOL_N, BOOL_N) -> BOOL_N where NONE, ANY_SHAPE if Always => Op(And);

@@ -12,8 +12,8 @@ pub(super) const ALL_MEMORY: u32 = 0xf;
 pub(super) const GROUP_SYNC: u32 = 1;
 pub(super) const GROUP_SCOPE: u32 = 2;
 pub(super) const DEVICE_SCOPE: u32 = 4;
-pub(super) const SKIP_TRIANGLES: u32 = 0x100;
-pub(super) const SKIP_PROCEDURAL_PRIMITIVES: u32 = 0x200;
+const SKIP_TRIANGLES: u32 = 0x100;
+const SKIP_PROCEDURAL_PRIMITIVES: u32 = 0x200;
 
 /// A built-in constant such as `RAY_FLAG_NONE` or `vk::DeviceScope`.
 pub(crate) fn constant(checker: &mut Checker<'_>, name: Symbol, span: Span) -> Option<ExprId> {

@@ -53,7 +53,8 @@ rows! {
 }
 
 customs! {
-    "mul" "The matrix product. A vector is a row on the left and a column on the right." => multiply;
+    "mul" "The matrix product. A vector is a row on the left and a column on the right."
+        => multiply;
     "transpose" "The matrix whose rows are the columns of this one." => transpose;
 }
 

@@ -74,7 +74,7 @@ rows! {
         (HALF2, HALF2, FLOAT) -> FLOAT where NONE, SCALAR if HAS_HALVES => Whole(dot_halves);
         (FLOAT2, FLOAT2, FLOAT) -> FLOAT where NONE, SCALAR if LACKS_HALVES => Whole(dot_halves);
     }
-    "msad4" "Adds how much a word's nonzero bytes differ from four shifted windows of eight bytes." {
+    "msad4" "Adds how much a word's nonzero bytes differ from four windows on eight bytes." {
         (UINT, UINT.of_len(2), UINT4) -> UINT4 where NONE, SCALAR if Always => Whole(differences);
     }
     "D3DCOLORtoUBYTE4" "A colour's components from 0 to 255, with red and blue swapped." {

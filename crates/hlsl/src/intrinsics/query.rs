@@ -11,7 +11,7 @@ use wavec_sema::{Opaque, Shape, Ty, TyKind};
 use wavec_source::{Code, Span, Symbol};
 use wavec_syntax::ast;
 
-use super::ray::{ray_formals, ray_operands, require_flags};
+use super::ray::{ray_formals, ray_operands};
 use super::site::{Site, by_reference, by_value};
 use crate::checker::Checker;
 use crate::declaration::Declaration;
@@ -209,7 +209,6 @@ fn call(site: &mut Site<'_, '_>, query: ExprId, method: Method) -> Option<ExprId
 fn initialize(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {
     let (mut args, fixed) = (ray_operands(b, &call.args[1..]), call.detail as u32);
     if fixed != 0 {
-        require_flags(b, fixed);
         let fixed = b.u32(fixed);
         args[1] = b.apply(Or, &[args[1], fixed]);
     }

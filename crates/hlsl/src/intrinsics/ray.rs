@@ -1,6 +1,6 @@
 //! The types, system values and functions of ray tracing pipelines.
 
-use wavec_ir::spirv::{BuiltIn, Capability, StorageClass};
+use wavec_ir::spirv::{BuiltIn, StorageClass};
 use wavec_ir::{Builder, Global, Op, Scalar, Type, TypeId, Value, Values};
 use wavec_sema::Component::F32;
 use wavec_sema::builtin::Lowering::{self, Whole};
@@ -15,7 +15,6 @@ use wavec_source::Stage::{self, *};
 use wavec_source::{Code, Loc, Span, Symbol};
 
 use super::Gate::In;
-use super::constants::{SKIP_PROCEDURAL_PRIMITIVES, SKIP_TRIANGLES};
 use super::site::{Site, by_value};
 use super::{customs, query, rows};
 use crate::checker::Checker;
@@ -136,7 +135,7 @@ rows! {
 customs! {
     "TraceRay" "Traces a ray, and runs its hit or miss shaders with the payload." => trace_ray;
     "CallShader" "Runs a callable shader with the parameter." => call_shader;
-    "ReportHit" "Offers a hit with its distance, kind and attributes. Tells whether it was accepted."
+    "ReportHit" "Offers a hit with its distance, kind and attributes. True if it is accepted."
         => report_hit;
     "IgnoreHit" "Rejects the hit and ends the any-hit shader."
         => |site| end_shader(site, Op::IgnoreIntersectionKHR);
@@ -191,23 +190,13 @@ pub(super) fn ray_formals(site: &mut Site<'_, '_>, words: usize) -> Option<Forma
     Some(formals)
 }
 
-/// SPIR-V's operands for arguments that fit [`ray_formals`]. The first word is the ray's flags.
+/// SPIR-V's operands for arguments that fit [`ray_formals`].
 pub(super) fn ray_operands(b: &mut Builder<'_>, args: &[Value]) -> Values {
     let (words, ray) = (&args[1..args.len() - 1], args[args.len() - 1]);
-    require_flags(b, b.module.index_value(words[0]).unwrap_or(0));
     let mut operands = Values::from_elem(descriptor(b, args[0]), 1);
     operands.extend_from_slice(words);
     operands.extend(b.parts(ray));
     operands
-}
-
-/// Declares the capability that rays with these flags need.
-pub(super) fn require_flags(b: &mut Builder<'_>, flags: u32) {
-    let culling = Capability::RayTraversalPrimitiveCullingKHR;
-    let skips = flags & (SKIP_TRIANGLES | SKIP_PROCEDURAL_PRIMITIVES) != 0;
-    if skips && !b.module.capabilities.contains(&culling) {
-        b.module.capabilities.push(culling);
-    }
 }
 
 /// SPIR-V's transforms have four vectors, so a `float3x4` is the transpose of one.
