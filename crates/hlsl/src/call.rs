@@ -267,6 +267,9 @@ impl<'a> Checker<'a> {
             if formal.mode != Mode::In {
                 *argument = self.as_place(*argument);
             }
+            if formal.mode == Mode::InOut {
+                *argument = resources::writable_copy(self, *argument);
+            }
         }
         let Some(owner) = owner else {
             let call = pass_arguments(self, &formals, &all, span, |sema, passed| {

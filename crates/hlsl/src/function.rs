@@ -220,7 +220,7 @@ impl<'a> Checker<'a> {
         let is_shared =
             modifiers.intersects(shared) || crate::entry::stream(self, parameter.ty).is_some();
         match (modifiers.contains(Modifiers::IN), modifiers.contains(Modifiers::OUT)) {
-            _ if is_shared || resources::passes_by_reference(self, parameter.ty) => Mode::Reference,
+            _ if is_shared => Mode::Reference,
             _ if intrinsics::is_ray_query(self, parameter.ty) => Mode::Reference,
             _ if parameter.attribute("vk::ext_reference").is_some() => Mode::Reference,
             (true, true) => Mode::InOut,

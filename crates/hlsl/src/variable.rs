@@ -170,7 +170,8 @@ impl<'a> Checker<'a> {
         {
             let message =
                 format!("`{}` doesn't apply to a local, static or shared variable", attribute.name);
-            self.sema.report(Code::InvalidAttribute, attribute.span, message);
+            let error = self.sema.report(Code::InvalidAttribute, declaration.span, message);
+            error.label(attribute.span, "given here");
         }
         if modifiers.contains(Modifiers::GROUPSHARED) {
             if let Some(value) = value {
@@ -293,7 +294,7 @@ impl<'a> Checker<'a> {
                 ty,
                 declarators,
                 |this, mut member, declarator| {
-                    if member.modifiers.intersects(Modifiers::STATIC | Modifiers::GROUPSHARED) {
+                    if member.modifiers.contains(Modifiers::STATIC) {
                         return this.declare_variable(member, declarator.initializer);
                     }
                     let value = this.initial_value(&mut member, declarator.initializer, true);

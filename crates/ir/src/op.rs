@@ -143,7 +143,8 @@ ops! {
             Select,
             /// Between any two numeric types or bool, by value.
             Convert,
-            /// Between numeric types or physical pointers of one total size.
+            /// Between numeric types or physical pointers of one total size. The passes remove
+            /// one between pointers to descriptors.
             Bitcast,
             /// A composite from its parts. A vector also takes vectors.
             Construct,

@@ -53,7 +53,7 @@ impl Calls {
                 stack.pop();
                 let function = &module.functions[id];
                 let mut args = function.insts.values().flat_map(|inst| function.args(inst));
-                needs_entry[id.index()] = offsets::need_folding(function)
+                needs_entry[id.index()] = offsets::first_illegal(function).is_some()
                     || callees(function).any(|callee| needs_entry[callee.index()])
                     || any_static_resource
                         && args.any(|arg| {
@@ -106,7 +106,9 @@ fn moves_resource_arguments(module: &Module, facts: &Facts, function: &Function)
 fn has_legal_signature(module: &Module, facts: &Facts, function: &Function) -> bool {
     use StorageClass::*;
     let is_legal = |ty: TypeId| match module.types[ty] {
-        Type::Pointer(UniformConstant | PhysicalStorageBuffer | Workgroup, _) => true,
+        // The mark of a non-uniform index only counts on the way from a variable.
+        Type::Pointer(UniformConstant, pointee) => !is_aggregate(module, pointee),
+        Type::Pointer(PhysicalStorageBuffer | Workgroup, _) => true,
         Type::Pointer(Function | Private, pointee) => !facts.holds_resource(module, pointee),
         Type::Pointer(..) => false,
         _ => !(is_aggregate(module, ty) && facts.holds_resource(module, ty)),

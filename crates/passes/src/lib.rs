@@ -2,6 +2,7 @@
 
 mod body;
 mod calls;
+mod casts;
 mod exits;
 mod facts;
 mod flow;
@@ -73,12 +74,16 @@ impl Pipeline<'_> {
         for id in kept {
             if level == Level::Full
                 || self.needs_legalizing(id)
-                || offsets::need_folding(&self.module.functions[id])
+                || offsets::first_illegal(&self.module.functions[id]).is_some()
             {
                 self.optimize(id, MAX_ROUNDS)?;
                 self.resolve_resources(id)?;
             }
             let function = &self.module.functions[id];
+            if let Some(loc) = offsets::first_illegal(function) {
+                let message = "only a gather takes an offset that isn't a constant";
+                diagnostics.error(Code::NotConstant, loc.into(), message);
+            }
             if let Some(loc) = resources::unresolved(self.module, &self.facts, function) {
                 let message = "can't tell at compile time which resource this uses";
                 diagnostics
@@ -152,6 +157,11 @@ impl Pipeline<'_> {
                 resources::choose_indices(module, facts, old, &origins)
             });
             self.optimize(id, MAX_ROUNDS)?;
+        }
+        let (module, facts) = (&mut *self.module, &self.facts);
+        if casts::any(module, facts, &module.functions[id]) {
+            rebuild(module, id, |module, old| casts::bypass(module, facts, old));
+            self.optimize(id, 1)?;
         }
         Ok(())
     }

@@ -5,6 +5,7 @@
 
 use wavec_ir::spirv::ImageOperands;
 use wavec_ir::{Function, Inst, Op, Value, ValueKind};
+use wavec_source::Loc;
 
 /// The index and value of an image operation's mask, if that has `Offset`.
 fn mask_with_offset(op: Op, args: &[Value]) -> Option<(usize, ImageOperands)> {
@@ -17,14 +18,15 @@ fn mask_with_offset(op: Op, args: &[Value]) -> Option<(usize, ImageOperands)> {
     mask.filter(|(_, mask)| mask.contains(ImageOperands::OFFSET))
 }
 
-/// Whether any offset is only legal once it is constant.
-pub(crate) fn need_folding(function: &Function) -> bool {
+/// Where there is an offset that is only legal once it is constant.
+pub(crate) fn first_illegal(function: &Function) -> Option<Loc> {
     use Op::*;
     let is_gather = |inst: &Inst| {
         matches!(inst.op, ImageGather | ImageDrefGather | ImageSparseGather | ImageSparseDrefGather)
     };
     let mut insts = function.insts.values();
-    insts.any(|inst| mask_with_offset(inst.op, function.args(inst)).is_some() && !is_gather(inst))
+    let has_offset = |inst: &Inst| mask_with_offset(inst.op, function.args(inst)).is_some();
+    insts.find(|inst| has_offset(inst) && !is_gather(inst)).map(|inst| inst.loc)
 }
 
 #[inline]

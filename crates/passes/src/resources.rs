@@ -1,7 +1,8 @@
 //! Resolves the resources that optimisation leaves in `Param`s and selects, and reports the rest.
 //!
 //! If every value that can arrive comes from one variable, only its index has to travel, and the
-//! access is repeated where the value arrives.
+//! access is repeated where the value arrives. Likewise a local array of such resources becomes
+//! an array of their indices.
 
 use rustc_hash::FxHashSet;
 use wavec_ir::spirv::StorageClass;
@@ -9,7 +10,7 @@ use wavec_ir::{
     Builder, ConstantKind, Effects, Flags, Function, GlobalId, Inst, InstId, Module, Op, Scalar,
     Type, TypeId, Value, ValueKind,
 };
-use wavec_source::{Id, Loc};
+use wavec_source::{Id, Loc, with_stack};
 
 use crate::body::{Body, NO_VALUE, copy, finish, map_args, position};
 use crate::facts::{Facts, is_aggregate};
@@ -20,7 +21,7 @@ fn is_illegal(module: &Module, facts: &Facts, inst: &Inst) -> bool {
     facts.holds_resource(module, inst.ty)
         && match inst.op {
             Op::Variable => facts.points_to_resource(module, inst.ty),
-            Op::Param | Op::Select | Op::Extract => true,
+            Op::Param | Op::Select | Op::Extract | Op::Bitcast => true,
             _ => is_aggregate(module, inst.ty),
         }
 }
@@ -124,15 +125,31 @@ impl Origins {
         let flow = Flow::new(function);
         let is_resource = |&at: &usize| facts.holds_resource(module, function.at(at).ty);
         let resources: Vec<usize> = (0..function.insts.len()).filter(is_resource).collect();
+        let stores = function.insts.values().filter(|inst| inst.op == Op::Store);
+        let stores: Vec<(usize, Value)> = stores
+            .map(|inst| function.args(inst))
+            .filter(|args| facts.holds_resource(module, module.type_of(function, args[1])))
+            .map(|args| Some((position(function.root(args[0]))?, args[1])))
+            .collect::<Option<_>>()?;
         let mut origins = Origins(vec![Origin::Undefined; function.insts.len()]);
         let mut changed = true;
         while std::mem::take(&mut changed) {
-            for &at in &resources {
-                let origin = origins.derive(module, function, &flow, at).or(origins.0[at]);
+            let stored = stores.iter().map(|&(at, value)| (at, Some(value)));
+            for (at, stored) in resources.iter().map(|&at| (at, None)).chain(stored) {
+                let origin = match stored {
+                    Some(value) => origins.of(module, value),
+                    None => origins.derive(module, function, &flow, at),
+                };
+                let origin = origin.or(origins.0[at]);
                 changed |= std::mem::replace(&mut origins.0[at], origin) != origin;
             }
         }
-        let mut choices = resources.iter().filter(|&&at| is_choice(function, &flow, at)).peekable();
+        let is_choice = |&&at: &&usize| match function.at(at).op {
+            Op::Param => flow.marker_of(at).is_some(),
+            Op::Variable => facts.points_to_resource(module, function.at(at).ty),
+            _ => moves_resource(module, facts, function, function.at(at)),
+        };
+        let mut choices = resources.iter().filter(is_choice).peekable();
         choices.peek()?;
         choices.all(|&at| matches!(origins.0[at], Origin::From { .. })).then_some(origins)
     }
@@ -155,12 +172,22 @@ impl Origins {
         let of = |value| self.of(module, value);
         let pointee = |pointer| module.types.pointee(module.type_of(function, pointer));
         let origin = match (inst.op, function.args(inst)) {
-            _ if is_aggregate(module, inst.ty) => Origin::Unknown,
+            _ if holds_struct(module, inst.ty) => Origin::Unknown,
+            (Op::Variable, _) => Origin::Undefined,
+            (Op::Load | Op::AccessChain, &[local, ..])
+                if matches!(pointee(local), Some((StorageClass::Function, _))) =>
+            {
+                of(local)
+            }
+            (Op::Construct, parts) => {
+                parts.iter().map(|&part| of(part)).fold(Origin::Undefined, Origin::or)
+            }
+            (Op::Insert, &[part, whole, ..]) => of(part).or(of(whole)),
             (Op::Param, _) if flow.marker_of(at).is_some() => {
                 flow.incoming(function, at).map(of).fold(Origin::Undefined, Origin::or)
             }
             (Op::Select, &[_, first, second]) => of(first).or(of(second)),
-            (Op::Copy, &[value]) => of(value),
+            (Op::Copy | Op::Bitcast | Op::Extract, &[value, ..]) => of(value),
             (Op::Load, &[from])
                 if matches!(pointee(from), Some((StorageClass::UniformConstant, _))) =>
             {
@@ -185,10 +212,45 @@ impl Origins {
     }
 }
 
-fn is_choice(function: &Function, flow: &Flow, at: usize) -> bool {
-    match function.at(at).op {
-        Op::Param => flow.marker_of(at).is_some(),
-        op => op == Op::Select,
+/// Whether an instruction other than a jump only hands resources on, to or from a local place.
+fn moves_resource(module: &Module, facts: &Facts, function: &Function, inst: &Inst) -> bool {
+    match inst.op {
+        Op::Load | Op::Store | Op::AccessChain => {
+            let pointer = module.types.pointee(module.type_of(function, function.args(inst)[0]));
+            matches!(pointer, Some((StorageClass::Function, ty)) if facts.holds_resource(module, ty))
+        }
+        Op::Variable => facts.points_to_resource(module, inst.ty),
+        Op::Param | Op::Select | Op::Construct | Op::Insert | Op::Extract => {
+            facts.holds_resource(module, inst.ty)
+        }
+        _ => false,
+    }
+}
+
+/// The element of a local array or the pointee of a local pointer.
+fn contents(module: &Module, ty: TypeId) -> Option<TypeId> {
+    match module.types[ty] {
+        Type::Pointer(StorageClass::Function, inner) | Type::Array { element: inner, .. } => {
+            Some(inner)
+        }
+        _ => None,
+    }
+}
+
+fn holds_struct(module: &Module, ty: TypeId) -> bool {
+    let mut nested = std::iter::successors(Some(ty), |&ty| contents(module, ty));
+    nested.any(|ty| matches!(module.types[ty], Type::Struct(_)))
+}
+
+/// `ty` with an index in the place of each resource.
+fn index_type(module: &mut Module, ty: TypeId) -> TypeId {
+    let Some(inner) = contents(module, ty) else { return TypeId::U32 };
+    let element = with_stack(|| index_type(module, inner));
+    match module.types[ty] {
+        Type::Array { length, stride, .. } => {
+            module.types.intern(Type::Array { element, length, stride })
+        }
+        _ => module.types.pointer(StorageClass::Function, element),
     }
 }
 
@@ -228,19 +290,22 @@ pub(crate) fn choose_indices(
         map_args(&map, old_args, &mut args);
         let index_of = |value: Value| position(value).map_or(zero, |at| indices[at]);
         let passes_values = inst.op.effects().intersects(Effects::STRUCTURE | Effects::TERMINATES);
-        if passes_values || inst.op == Op::Select {
+        let moves = moves_resource(builder.module, facts, function, inst);
+        if passes_values || moves {
             for (arg, &old) in args.iter_mut().zip(old_args) {
-                if facts.holds_resource(builder.module, builder.module.type_of(function, old)) {
-                    *arg = index_of(old);
+                let ty = builder.module.type_of(function, old);
+                if facts.holds_resource(builder.module, ty) {
+                    let ty = index_type(builder.module, ty);
+                    *arg = position(old).map_or_else(|| builder.zero(ty), |at| indices[at]);
                 }
             }
         }
         let is_known = matches!(origins[at], Origin::From { .. });
-        if is_known && matches!(inst.op, Op::Param | Op::Select) {
+        if is_known && moves {
             let mut choice = *inst;
-            choice.ty = TypeId::U32;
+            choice.ty = index_type(builder.module, inst.ty);
             indices[at] = copy(&mut builder, &choice, &args);
-            waiting.push(at);
+            waiting.extend((choice.ty == TypeId::U32).then_some(at));
             continue;
         }
         map[at] = copy(&mut builder, inst, &args);
@@ -264,5 +329,8 @@ fn access(builder: &mut Builder<'_>, origin: Origin, mut index: Value, ty: TypeI
         }
         pointer = builder.access(pointer, &[index]);
     }
-    if builder.type_of(pointer) == ty { pointer } else { builder.load(pointer) }
+    match builder.module.types[ty] {
+        Type::Pointer(..) => builder.bitcast(pointer, ty),
+        _ => builder.load(pointer),
+    }
 }

@@ -129,7 +129,8 @@ impl Layouter<'_> {
         mut place: impl FnMut(u32, Layout),
     ) -> Layout {
         let (rules, types) = (packing.rules, self.types);
-        let (mut next, mut size, mut alignment) = (0, 0, rules.aggregate_alignment);
+        let least = if types[record].fields.is_empty() { 1 } else { rules.aggregate_alignment };
+        let (mut next, mut size, mut alignment) = (0, 0, least);
         for field in &types[record].fields {
             let packing = packing.within(field.transposed);
             let layout = self.of(field.ty, packing);
@@ -163,7 +164,7 @@ fn vector(bytes: u32, len: u8, rules: LayoutRules) -> Layout {
 
 fn repeat(element: Layout, count: u32, rules: LayoutRules) -> Layout {
     let alignment = element.alignment.max(rules.aggregate_alignment);
-    let stride = round_up(element.size, alignment);
+    let stride = round_up(element.size.max(1), alignment);
     let last = if rules.pads_arrays { stride } else { element.size };
     let size =
         count.checked_sub(1).map_or(0, |rest| stride.saturating_mul(rest).saturating_add(last));

@@ -94,7 +94,7 @@ pub(crate) fn run(
         return Some(Artifact::Text(wavec_preprocess::print(stream)));
     }
 
-    let program = front_end.check(stream, &reading.parsed, diagnostics);
+    let mut program = front_end.check(stream, &reading.parsed, diagnostics);
     if diagnostics.has_errors() {
         return None;
     }
@@ -104,6 +104,9 @@ pub(crate) fn run(
         return Some(Artifact::Text(program.display(&line_of).to_string()));
     }
 
+    if options.preserve_bindings {
+        bindings::keep_all(&mut program.tree);
+    }
     let mut module = wavec_sema::lower(program, diagnostics);
     verify(&module, "lowering", diagnostics)?;
     wavec_mapping::lower(&mut module, front_end.wave_features());
@@ -114,9 +117,6 @@ pub(crate) fn run(
     verify(&module, "the passes", diagnostics)?;
     if !options.allow_aliased_bindings {
         bindings::refuse_conflicts(&module, reading.language, diagnostics);
-    }
-    if options.preserve_bindings {
-        bindings::keep_all(&mut module);
     }
     if options.emit == Emit::Ir {
         return Some(Artifact::Text(module.to_string()));

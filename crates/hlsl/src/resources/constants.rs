@@ -13,6 +13,7 @@ use super::kinds::Usage;
 use crate::RegisterClass;
 use crate::checker::Checker;
 use crate::declaration::Declaration;
+use crate::modifiers::Modifiers;
 
 /// A `cbuffer` or `tbuffer` whose members are being declared.
 #[derive(Clone, Copy, PartialEq)]
@@ -75,6 +76,10 @@ pub(crate) fn declare_buffer_member(
         state.buffers[buffer.0].turn = state.declared.len();
         state.declared.push(Declared::Buffer(buffer));
         return id;
+    }
+    if member.modifiers.contains(Modifiers::GROUPSHARED) {
+        let message = "this lies in the buffer, so `groupshared` is ignored";
+        checker.sema.diagnostics.warning(Code::InvalidQualifier, member.span, message);
     }
     if let Some(register) = member.registers.first() {
         let message = "`register` is ignored inside a buffer";

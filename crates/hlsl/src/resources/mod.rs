@@ -116,9 +116,16 @@ pub(crate) fn finish(checker: &mut Checker<'_>) {
     storage::place_all(checker, &uses);
 }
 
-/// Whether a parameter of this type stands for its argument's place, whatever its modifiers.
-pub(crate) fn passes_by_reference(_checker: &Checker<'_>, _ty: Ty) -> bool {
-    false
+/// A global resource can't be assigned, yet it may be passed as `inout`, so this gives a copy of
+/// one. Any other argument stays as it is.
+pub(crate) fn writable_copy(checker: &mut Checker<'_>, argument: ExprId) -> ExprId {
+    let (ty, span) = (checker.sema.ty(argument), checker.sema.span(argument));
+    if checker.sema.is_writable(argument) || !checker.holds_resource(ty) {
+        return argument;
+    }
+    let copy = checker.sema.temporary(ty, span);
+    let store = checker.sema.store(copy, argument, span);
+    checker.sema.sequence(&[copy, store], copy, span)
 }
 
 /// The `T` that a `ConstantBuffer<T>` or `TextureBuffer<T>` holds. Any other value stays as it is.

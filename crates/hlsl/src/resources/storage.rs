@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use wavec_ir::spirv::{self, StorageClass};
 use wavec_ir::{self as ir, Decoration, Operand, Type};
-use wavec_sema::tree::{ExprId, Global, Storage, Variable, VariableId};
+use wavec_sema::tree::{ExprId, ExprKind, Global, Storage, Traits, Variable, VariableId};
 use wavec_sema::{Ty, TyKind};
 use wavec_source::{Code, Span, Symbol, with_stack};
 
@@ -270,11 +270,15 @@ impl Placement {
         if is_reflected {
             checker.sema.tree.counter_buffers.insert(ids[0], ids[1]);
         }
-        let halves = ids.map(|id| checker.sema.variable(id, span));
-        Storage::Alias(match checker.sema.tree.types.array(ty) {
-            Some(_) => checker.sema.zip(ty, &halves, span),
-            None => checker.sema.gather(ty, &halves, span),
-        })
+        let sema = &mut checker.sema;
+        let halves = ids.map(|id| sema.variable(id, span));
+        let Some((pair, _)) = sema.tree.types.array(ty) else {
+            return Storage::Alias(sema.gather(ty, &halves, span));
+        };
+        let index = sema.push(ExprKind::Incoming, Ty::UINT, Traits::empty(), span);
+        let halves = halves.map(|array| sema.index(array, index, span));
+        let element = sema.gather(pair, &halves, span);
+        Storage::Alias(sema.push(ExprKind::Each { index, element }, ty, Traits::PLACE, span))
     }
 }
 

@@ -222,7 +222,7 @@ pub(super) fn call(checker: &mut Checker<'_>, site: &Site<'_>) -> Option<ExprId>
     let component = held.component().unwrap_or(Component::F32);
     let is_filtered = matches!(action, Action::Sample | Action::SampleLevelZero);
     let is_old = checker.options.settings.shader_model < ShaderModel::new(6, 7);
-    if !component.scalar().is_float() && (compares || is_filtered && is_old) {
+    if !component.scalar().is_float() && is_filtered && (compares || is_old) {
         let message = format!("`{}` needs a texture of floats", site.name);
         return Some(checker.sema.error(Code::InvalidArgument, site.span, message));
     }

@@ -60,6 +60,10 @@ struct Signature<'a> {
 }
 
 impl Signature<'_> {
+    fn is_descriptor(&self, pointer: TypeId) -> bool {
+        matches!(self.module.types.pointee(pointer), Some((StorageClass::UniformConstant, _)))
+    }
+
     /// Whether it takes `count` arguments of the result's type.
     fn uniform(&self, kind: Kind, count: usize) -> bool {
         is(kind, self.result)
@@ -96,6 +100,7 @@ impl Signature<'_> {
                     && !void
             }
             (Convert, &[x]) => is(ANY, x) && size(x) == size(result),
+            (Bitcast, &[x]) if self.is_descriptor(x) => self.is_descriptor(result),
             (Bitcast, &[x]) => self.bits(x).is_some() && self.bits(x) == self.bits(result),
             (Dot, &[x, y]) => {
                 x == y && is(NUMERIC, x) && size(x) > 1 && component(x) == Some(result)

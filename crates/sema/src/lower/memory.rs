@@ -18,7 +18,7 @@ const LONGEST_UNROLLED_COPY: u32 = 64;
 pub(super) struct Pointer {
     base: Value,
     indices: Values,
-    class: StorageClass,
+    pub(super) class: StorageClass,
     pub(super) pointee: TypeId,
     /// Of a device address. Zero if only the type's own alignment is known.
     pub(super) alignment: u32,
@@ -307,8 +307,13 @@ impl Lowerer<'_, '_> {
                 let stored = self.transposed(value, types[id].members[0].ty);
                 self.b.construct(to, &[stored])
             }
-            (Type::Pointer(..), _) => self
-                .unsupported(to, "this resource's format or layout is lost when it is stored here"),
+            (
+                Type::Pointer(StorageClass::UniformConstant, _),
+                Type::Pointer(StorageClass::UniformConstant, _),
+            ) => self.b.bitcast(value, to),
+            (Type::Pointer(..), _) => {
+                self.unsupported(to, "this buffer's layout is lost when it is stored here")
+            }
             _ if self.b.module.part_count(to).is_none() => {
                 self.unsupported(to, "an array of unknown length can't be copied")
             }

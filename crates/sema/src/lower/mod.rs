@@ -109,6 +109,8 @@ type Instance = (FunctionId, SmallVec<[Passed; 6]>);
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Passed {
     Value(TypeId),
+    /// A pointer to an array of descriptors, which stands for a copy that is never written.
+    Descriptors(TypeId),
     /// No pointer can stand for it, so it is built into the function.
     Each(Each),
 }
@@ -278,17 +280,20 @@ impl<'l, 't> Lowerer<'l, 't> {
             parameters.filter(|it| takes_argument(tree, it.variable)).zip(passed)
         {
             match passed {
-                Passed::Value(ty) => values.push((parameter, self.b.param(ty))),
+                Passed::Value(ty) => values.push((parameter, self.b.param(ty), parameter.mode)),
+                Passed::Descriptors(ty) => {
+                    values.push((parameter, self.b.param(ty), Mode::Reference))
+                }
                 Passed::Each(each) => {
                     _ = self.locals.insert(parameter.variable, Operand::Each(each))
                 }
             }
         }
-        for &(parameter, value) in &values {
+        for &(parameter, value, _) in &values {
             self.b.name(value, tree.variables[parameter.variable].name);
         }
-        for (parameter, value) in values {
-            if parameter.mode == Mode::In {
+        for (parameter, value, mode) in values {
+            if mode == Mode::In {
                 self.declare(parameter.variable, Some(value));
             } else {
                 let pointer = self.pointer(value);
@@ -301,7 +306,8 @@ impl<'l, 't> Lowerer<'l, 't> {
         let tree = self.cx.tree;
         let parameters = tree.functions[function].parameters.iter().zip(arguments);
         let (mut args, mut instance) = (SmallVec::<[Value; 8]>::new(), (function, SmallVec::new()));
-        for (_, &argument) in parameters.filter(|(it, _)| takes_argument(tree, it.variable)) {
+        for (parameter, &argument) in parameters.filter(|(it, _)| takes_argument(tree, it.variable))
+        {
             let value = match tree.exprs[argument].kind {
                 ExprKind::Address(place) => {
                     let place = with_stack(|| self.place(place));
@@ -311,6 +317,20 @@ impl<'l, 't> Lowerer<'l, 't> {
                     }
                     self.locate(argument);
                     self.address(&place)
+                }
+                _ if only_reads_resources(tree, parameter.variable) => {
+                    let place = with_stack(|| self.place(argument));
+                    self.locate(argument);
+                    if let Some(each) = place.as_each() {
+                        instance.1.push(Passed::Each(each));
+                        continue;
+                    } else if place.is_bound() {
+                        let address = self.address(&place);
+                        instance.1.push(Passed::Descriptors(self.b.type_of(address)));
+                        args.push(address);
+                        continue;
+                    }
+                    self.load(&place)
                 }
                 _ => self.value(argument),
             };
@@ -331,6 +351,13 @@ impl<'l, 't> Lowerer<'l, 't> {
         self.cx.diagnostics.error(Code::Unsupported, self.b.loc.into(), message);
         self.b.undefined(ty)
     }
+}
+
+/// Whether a parameter is an array of resources that its function leaves as it is.
+fn only_reads_resources(tree: &Tree, parameter: VariableId) -> bool {
+    let (variable, types) = (&tree.variables[parameter], &tree.types);
+    let element = types.array(variable.ty).and_then(|(element, _)| types.opaque(element));
+    element.is_some() && !variable.is_written
 }
 
 fn takes_argument(tree: &Tree, parameter: VariableId) -> bool {

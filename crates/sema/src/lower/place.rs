@@ -46,6 +46,12 @@ pub(super) struct Each {
 }
 
 impl Place {
+    /// Whether it lies in a variable of descriptors.
+    pub(super) fn is_bound(&self) -> bool {
+        use wavec_ir::spirv::StorageClass::{Function, Private};
+        matches!(&self.operand, Operand::Pointer(it) if !matches!(it.class, Function | Private))
+    }
+
     pub(super) fn as_each(&self) -> Option<Each> {
         if let Operand::Each(each) = self.operand { Some(each) } else { None }
     }
