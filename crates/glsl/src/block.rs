@@ -221,9 +221,13 @@ impl<'a> Checker<'a> {
         mut members: Vec<Member>,
     ) {
         let storage = header.words.storage();
+        let may_end_open = storage == Words::BUFFER
+            || storage == Words::UNIFORM
+                && self.has(GL_EXT_uniform_buffer_unsized_array)
+                && header.layout.get(Id::PushConstant).is_none();
         for (index, member) in members.iter().enumerate() {
             let Field { ty, span, .. } = member.field;
-            let is_runtime = storage == Words::BUFFER && index + 1 == members.len();
+            let is_runtime = may_end_open && index + 1 == members.len();
             let is_built_in = member.field.name.as_str().starts_with("gl_");
             match self.sema.tree.types.array(ty) {
                 Some((element, None)) if is_runtime || is_built_in || !self.is_es() => {

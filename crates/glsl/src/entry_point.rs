@@ -26,6 +26,8 @@ pub(crate) struct EntryState {
     pub(crate) ray_locations: FxHashMap<(bool, u32), Span>,
     /// What a ray stage is handed, each with its storage qualifier.
     pub(crate) incoming: Vec<(Words, VariableId)>,
+    /// Whether the first `shared` variable is a block.
+    pub(crate) shares_blocks: Option<bool>,
     /// The first call that needs a workgroup to be arranged in quads.
     pub(crate) first_derivative: Option<Span>,
     /// The storage qualifiers of things that a shader can have only one of.

@@ -105,7 +105,6 @@ extensions! {
     GL_ARB_post_depth_coverage: 140, NEVER;
     GL_ARB_sample_shading: 140, NEVER;
     GL_ARB_separate_shader_objects: 140, NEVER;
-    GL_ARB_shader_atomic_counters: 140, NEVER;
     GL_ARB_shader_ballot: 140, NEVER;
     GL_ARB_shader_bit_encoding: 140, NEVER;
     GL_ARB_shader_clock: 140, NEVER;
@@ -162,6 +161,7 @@ extensions! {
     GL_EXT_nonuniform_qualifier: 140, 310;
     GL_EXT_null_initializer: 140, 310;
     GL_EXT_opacity_micromap: 140, NEVER;
+    GL_EXT_optional_input_attachment_index: 140, 310;
     GL_EXT_post_depth_coverage: 140, 310;
     GL_EXT_primitive_bounding_box: NEVER, 310;
     GL_EXT_ray_cull_mask: 140, NEVER;
@@ -219,6 +219,7 @@ extensions! {
     GL_EXT_texture_offset_non_const: 140, 310;
     GL_EXT_texture_query_lod: NEVER, 310;
     GL_EXT_texture_shadow_lod: 140, 310;
+    GL_EXT_uniform_buffer_unsized_array: 140, 310;
     GL_GOOGLE_cpp_style_line_directive: 140, 310;
     GL_GOOGLE_include_directive: 140, 310 => GL_GOOGLE_cpp_style_line_directive;
     GL_KHR_compute_shader_derivatives: 140, 310;

@@ -59,11 +59,11 @@ impl Checker<'_> {
             (None, true) if self.stage() != Stage::Fragment => {
                 self.report(Code::WrongStage, span, "only fragment shaders have subpass inputs");
             }
-            (None, true) => {
+            (None, true) if !self.has(GL_EXT_optional_input_attachment_index) => {
                 let message = "a subpass input needs an `input_attachment_index`";
                 self.report(Code::InvalidBinding, span, message);
             }
-            (None, false) => {}
+            (None, _) => {}
         }
         if let Some(global) = self.global_mut(id) {
             global.class = StorageClass::UniformConstant;

@@ -253,7 +253,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Checks a variable that a task or ray stage shares with others.
+    /// Checks a variable that a workgroup shares, or that a task or ray stage hands on.
     pub(crate) fn stage_data(&mut self, id: VariableId, words: Words, layout: &Layout) {
         let (storage, span) = (words.storage(), self.sema.tree.variables[id].span);
         let is_read_only = match storage {
@@ -269,6 +269,17 @@ impl<'a> Checker<'a> {
             self.claim_ray_location(storage, location, span);
         }
         match storage {
+            Words::SHARED => {
+                let element = self.sema.tree.types.innermost(self.sema.tree.variables[id].ty);
+                let is_block = self.block_of(element).is_some();
+                if *self.entry.shares_blocks.get_or_insert(is_block) != is_block {
+                    self.report(
+                        Code::InvalidInterface,
+                        span,
+                        "either all or none of the `shared` variables must be in blocks",
+                    );
+                }
+            }
             Words::TASK_PAYLOAD => self.claim_only(storage, span, "task payload"),
             Words::HIT_ATTRIBUTE | Words::RAY_PAYLOAD_IN | Words::CALLABLE_DATA_IN => {
                 self.entry.incoming.push((storage, id))
