@@ -6,7 +6,7 @@ use wavec_sema::check::{Conventions, Ranking};
 use wavec_sema::tree::{ExprId, FunctionId, VariableId};
 use wavec_sema::{Program, RecordId, Rules, Scopes, Sema, Ty};
 use wavec_source::{
-    Arena, Code, Diagnostics, Directive, DirectiveKind, Span, TokenStream, with_stack,
+    Arena, Code, Diagnostics, Directive, DirectiveKind, Span, Symbol, TokenStream, with_stack,
 };
 use wavec_syntax::{Parsed, Unit, ast};
 
@@ -32,6 +32,7 @@ pub fn check(
         scope: root,
         locals: Scopes::default(),
         this: None,
+        initializing: None,
         function: None,
         overloads: Arena::default(),
         functions: Arena::default(),
@@ -64,6 +65,8 @@ pub(crate) struct Checker<'a> {
     /// The names inside the current function, which hide those of `scope`.
     pub(crate) locals: Scopes<Entity>,
     pub(crate) this: Option<VariableId>,
+    /// The variable whose initializer is being checked. It has no value there yet.
+    pub(crate) initializing: Option<(Symbol, Ty)>,
     /// The one whose body is being checked.
     pub(crate) function: Option<FunctionId>,
     pub(crate) overloads: Arena<OverloadSetId, Vec<Overload>>,

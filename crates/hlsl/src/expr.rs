@@ -190,6 +190,12 @@ impl<'a> Checker<'a> {
             Resolved::Entity(_) => {
                 self.sema.error(Code::TypeMismatch, span, format!("`{name}` is not a value"))
             }
+            Resolved::Builtin(name) if self.initializing.is_some_and(|(own, _)| own == name) => {
+                let message =
+                    format!("`{name}` is read in its own initializer, so it counts as zero");
+                self.sema.diagnostics.warning(Code::NotReadable, span, message);
+                self.sema.zero(self.initializing.map_or(Ty::ERROR, |(_, ty)| ty), span)
+            }
             Resolved::Builtin(name) => {
                 let builtin = resources::named_value(self, name, span)
                     .or_else(|| intrinsics::constant(self, name, span));

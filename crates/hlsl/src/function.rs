@@ -54,6 +54,12 @@ impl<'a> Checker<'a> {
     ) -> Option<FunctionId> {
         let scope = match &source.owner {
             Some(owner) => self.qualifying_scope(owner.from_root, &owner.segments).ok()??,
+            // A prototype inside a function declares one of the namespace around it.
+            None if self.in_function() => {
+                let mut enclosing =
+                    std::iter::successors(Some(self.scope), |&it| self.scopes[it].parent);
+                enclosing.find(|&it| self.scopes[it].is_namespace).unwrap_or(self.root_scope())
+            }
             None => self.scope,
         };
         self.at(Site { scope, ..self.site() }, |this| {

@@ -45,20 +45,14 @@ impl Checker<'_> {
             Number::Float(_) if is(&["l"]) => F64,
             Number::Integer { value, is_decimal } if suffix.is_empty() => match value {
                 ..=0x7fff_ffff_ffff_ffff if has_literal_types => LiteralInt,
-                ..=0x7fff_ffff => I32,
-                0x8000_0000..=0xffff_ffff if !is_decimal => U32,
-                ..=0x7fff_ffff_ffff_ffff => I64,
-                _ => U64,
+                _ => fitting(value, is_decimal, false),
             },
             Number::Integer { value, .. } if is(&["u", "ul", "lu", "ull", "llu"]) => {
                 if is_wide || value > u32::MAX.into() { U64 } else { U32 }
             }
-            Number::Integer { value, is_decimal } if is(&["l", "ll"]) => match value {
-                ..=0x7fff_ffff if !is_wide => I32,
-                0x8000_0000..=0xffff_ffff if !is_wide && !is_decimal => U32,
-                ..=0x7fff_ffff_ffff_ffff => I64,
-                _ => U64,
-            },
+            Number::Integer { value, is_decimal } if is(&["l", "ll"]) => {
+                fitting(value, is_decimal, is_wide)
+            }
             _ => {
                 return self.sema.error(
                     Code::InvalidLiteral,
@@ -87,5 +81,18 @@ impl Checker<'_> {
         let constant =
             self.sema.module.constant(TypeId::VOID, ConstantKind::String(Symbol::new(&text)));
         self.sema.constant(constant, Ty::STRING, ast.span(range))
+    }
+}
+
+/// The first of C's types for a literal with no `u` that holds the value.
+fn fitting(value: u64, is_decimal: bool, is_wide: bool) -> Component {
+    if !is_wide && i32::try_from(value).is_ok() {
+        Component::I32
+    } else if !is_wide && !is_decimal && u32::try_from(value).is_ok() {
+        Component::U32
+    } else if i64::try_from(value).is_ok() {
+        Component::I64
+    } else {
+        Component::U64
     }
 }

@@ -45,6 +45,7 @@ pub(crate) struct Scope {
     pub(crate) parent: Option<ScopeId>,
     /// The struct that this is the inside of.
     pub(crate) record: Option<RecordId>,
+    pub(crate) is_namespace: bool,
     /// Base structs and used namespaces.
     pub(crate) imports: Vec<ScopeId>,
     /// Inside a template's instance, functions are only checked if they are called.
@@ -248,6 +249,7 @@ impl<'a> Checker<'a> {
             return scope;
         }
         let scope = self.new_scope(self.scope);
+        self.scopes[scope].is_namespace = true;
         self.define(name, Entity::Namespace(scope), span);
         scope
     }

@@ -51,7 +51,7 @@ pub(crate) struct Template<'a> {
     pub(crate) primary: Generic<'a>,
     /// The first declaration, which may be the one with the default arguments.
     first: Generic<'a>,
-    /// Of a struct, with the arguments that each is for.
+    /// Of a struct or variable, with the arguments that each is for.
     specializations: Vec<(Generic<'a>, &'a [ast::TypeOrExpr])>,
     /// Methods that are defined outside the struct, with the arguments that they name it by.
     outside_methods: Vec<(Generic<'a>, &'a [ast::TypeOrExpr])>,
@@ -99,7 +99,12 @@ impl<'a> Checker<'a> {
             (ast::DeclKind::Variables { declarators, .. }, _)
                 if declarators.len() == 1 && declarators[0].owner.is_none() =>
             {
-                declarators[0].name
+                let ast::Declarator { name, specialization, .. } = &declarators[0];
+                let primary = self.lookup_as(ast.symbol(*name), Wanted::Type);
+                if let (Some(patterns), Some(Entity::Template(id))) = (specialization, primary) {
+                    return self.templates.all[id].specializations.push((generic, patterns));
+                }
+                *name
             }
             (ast::DeclKind::Error(names), _) => return self.declare_unknown(names),
             _ => {

@@ -126,7 +126,9 @@ impl<'a> Checker<'a> {
             return Some(value);
         }
         declaration.ty = self.require_complete(declaration.ty, span);
+        let outer = self.initializing.replace((declaration.name, declaration.ty));
         let value = initializer.map(|initializer| self.initializer(initializer, declaration.ty));
+        self.initializing = outer;
         if let Some((_, None)) = self.sema.tree.types.array(declaration.ty) {
             match value {
                 Some(value) => declaration.ty = self.sema.ty(value),

@@ -274,6 +274,8 @@ pub struct Declarator {
     pub name: Tok,
     /// The `S` of `int S::member = 1;`.
     pub owner: Option<Box<Path>>,
+    /// The `<int>` of `template <> static const bool v<int> = true;`.
+    pub specialization: Option<Box<[TypeOrExpr]>>,
     pub extents: Extents,
     pub annotations: Box<[Annotation]>,
     pub initializer: Option<ExprId>,

@@ -36,6 +36,9 @@ template <typename T, int N> T sum(T values[N]) {
     return total;
 }
 
+template <typename, typename> static const bool IS_SAME = false;
+template <typename T> static const bool IS_SAME<T, T> = true;
+
 template <typename T> using Pair = Stack<T, 2>;
 template <typename T, int N> int capacity(Stack<T, N> stack) { return stack.CAPACITY; }
 
@@ -48,6 +51,7 @@ void test(uint u, int i, float f) {
     put(capacity(stack) * 10 + capacity((Pair<int>)0));     //= i32 32
 
     put(uint3(Bits<float>::value, Bits<bool>::value, Bits<bool3>::value));  //= 32 1 3
+    put(bool2(IS_SAME<int, int>, IS_SAME<int, uint>));      //= 1 0
     put(Factorial<5>::value);                       //= 120
     put(int2(kind(true), kind(f)));                 //= 1 2
     put(int4(pick(i), pick(f), pick(u), lanes(float3(f, f, f))));    //= 1 2 3 30

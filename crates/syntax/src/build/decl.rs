@@ -89,13 +89,14 @@ impl Builder<'_> {
     }
 
     fn declarator(&mut self, attributes: &mut Attributes) -> Declarator {
-        let (owner, Segment { name, .. }) = self.declared_name();
+        let (owner, Segment { name, arguments: specialization }) = self.declared_name();
         let extents = self.extents(OPEN_BRACKET);
         self.trailing_attributes(attributes);
         let annotations = self.annotations();
         self.skip_all(EFFECT);
         let initializer = self.initializer();
-        Declarator { name, owner: owner.map(Box::new), extents, annotations, initializer }
+        let owner = owner.map(Box::new);
+        Declarator { name, owner, specialization, extents, annotations, initializer }
     }
 
     /// A name, and the path before it.
