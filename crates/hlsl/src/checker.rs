@@ -202,6 +202,8 @@ impl<'a> Rules<'a> for Checker<'a> {
     const CONVENTIONS: Conventions = Conventions {
         ranking: Ranking::Total,
         value_before_target: true,
+        // The language leaves it undefined, but shaders rely on what DXC does.
+        out_keeps_value: true,
         loop_body_shares_scope: false,
         code_before_first_case: true,
         labels_in_blocks: true,

@@ -119,6 +119,7 @@ impl Declaration {
     pub(crate) fn traits(&self) -> Traits {
         let mut traits = Traits::empty();
         traits.set(Traits::READ_ONLY, self.modifiers.contains(Modifiers::CONST));
+        traits.set(Traits::WRITE_ONLY, self.modifiers.intersects(Modifiers::MESH_OUTPUT));
         traits.set(Traits::PRECISE, self.modifiers.contains(Modifiers::PRECISE));
         traits
     }

@@ -14,6 +14,7 @@ template <typename T> void swap(inout T a, inout T b) { T old = a; a = b; b = ol
 void split(float x, out int whole, out float rest) { whole = (int)x; rest = x - whole; }
 void scale(inout float2 v) { v *= float2(10, 100); }
 int spoil(int values[3]) { values[0] = 9; return values[0] + values[1]; }
+void setIf(bool wanted, out int2 v) { if (wanted) v.y = 8; }
 int peek(inout int x) { x = 5; return shadow; }
 void putThrough(RWStructuredBuffer<uint> target, uint x) { target[cursor++] = x; }
 
@@ -27,6 +28,10 @@ void test(uint u, int i, float f) {
     shadow = i;
     put(peek(shadow));                              //= 1
     put(shadow);                                    //= 5
+
+    int2 kept = int2(6, 7);
+    setIf(i > 0, kept);
+    put(kept);                                      //= 6 8
 
     float4 v = float4(1, 2, 3, 4) * f;
     scale(v.wy);
