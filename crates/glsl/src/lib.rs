@@ -20,6 +20,8 @@ mod interface;
 mod layout;
 mod literal;
 mod location;
+#[cfg(test)]
+mod manual;
 mod opaque;
 mod operator;
 mod options;
