@@ -310,6 +310,7 @@ impl<'a> Checker<'a> {
         may_write: bool,
         this: &mut Formal,
     ) -> (ExprId, Option<ExprId>) {
+        self.sema.require_readable(object);
         if may_write && self.sema.traits(object).contains(Traits::PLACE | Traits::READ_ONLY) {
             let copy = self.sema.once(object);
             return (copy, Some(copy));

@@ -179,7 +179,8 @@ impl<'c, 'a> Deduction<'c, 'a> {
         match (lineage.find_map(named), intrinsics::query_flags(checker, ty)) {
             (Some((_, arguments)), _) => arguments.clone(),
             (_, Some(flags)) => [TemplateArgument::Value(flags.into())].into_iter().collect(),
-            _ => resources::template_arguments(checker, ty),
+            _ => crate::entry::template_arguments(checker, ty)
+                .unwrap_or_else(|| resources::template_arguments(checker, ty)),
         }
     }
 }

@@ -126,8 +126,8 @@ impl<'a> Emitter<'a> {
         for &number in self.module.unknown_capabilities.iter().collect::<BTreeSet<_>>() {
             self.out.write(Section::Features, Opcode::Capability, &[number]);
         }
-        let allowed = self.options.allowed_extensions;
-        for name in self.out.needs.settle_extensions(allowed, &mut self.problems) {
+        let (allowed, named) = (self.options.allowed_extensions, &self.module.extensions);
+        for name in self.out.needs.settle_extensions(allowed, named, &mut self.problems) {
             self.out.write(Section::Features, Opcode::Extension, &with_string(&[], name));
         }
         if self.has_too_many_ids() {

@@ -129,6 +129,13 @@ impl Emitter<'_> {
         let capability = match builtin {
             // These are members of `gl_PerVertex`, and only cost when they are accessed.
             BuiltIn::ClipDistance | BuiltIn::CullDistance => return,
+            // Ray tracing's capability would satisfy the grammar, but not Vulkan.
+            BuiltIn::PrimitiveId
+                if stage == Stage::Fragment
+                    && self.module.entry_points.iter().any(|it| it.stage.is_ray_tracing()) =>
+            {
+                Capability::Geometry
+            }
             BuiltIn::Layer | BuiltIn::ViewportIndex if stage == Stage::Mesh => return,
             BuiltIn::Layer | BuiltIn::ViewportIndex
                 if before_geometry && self.version < SpirvVersion::V1_5 =>

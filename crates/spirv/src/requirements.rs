@@ -2,7 +2,7 @@
 
 use rspirv::dr;
 use spirv::Capability;
-use wavec_source::{Code, Loc, SpirvVersion};
+use wavec_source::{Code, Loc, SpirvVersion, Symbol};
 
 use crate::emitter::Problem;
 
@@ -111,10 +111,12 @@ impl Requirements {
         declared
     }
 
-    /// The extensions to declare, in the order of their names.
+    /// The extensions to declare, in the order of their names. Those that are `named` in the
+    /// source are always allowed.
     pub(crate) fn settle_extensions(
         &mut self,
         allowed: Option<&[String]>,
+        named: &[Symbol],
         problems: &mut Vec<Problem>,
     ) -> Vec<&'static str> {
         let is_allowed = |name: &str| {
@@ -122,6 +124,7 @@ impl Requirements {
                 entry == name || (entry.eq_ignore_ascii_case("KHR") && name.starts_with("SPV_KHR_"))
             };
             allowed.is_none_or(|list| list.iter().any(covers))
+                || named.iter().any(|it| it.as_str() == name)
         };
         let is_core = |name: &str| {
             self.beyond_core != Some(name)

@@ -22,5 +22,10 @@ void callable(inout Payload data) {
     data.weights.x = 1;
 }
 
+[shader("pixel")]
+uint pixel(uint primitive : SV_PrimitiveID) : SV_Target {
+    return primitive;
+}
+
 [shader("raygeneration")]
 void generate() {}

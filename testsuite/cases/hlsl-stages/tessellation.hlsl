@@ -12,7 +12,8 @@ struct Constants {
     float middle : M;
 };
 
-float last(OutputPatch<Point, 3> patch) {
+template <typename T, int N>
+float last(OutputPatch<T, N> patch) {
     return patch[patch.Length - 1].a;
 }
 

@@ -17,7 +17,7 @@ struct Output : Base {
 Output main(
     float4 position : POSITION,
     double3 wide : WIDE,
-    float2x3 basis : BASIS,
+    uniform float2x3 basis : BASIS,
     uint vertex : SV_VertexID,
     int instance : SV_InstanceID,
     inout float2 uv : TEXCOORD,

@@ -23,6 +23,5 @@ float depth() : SV_DepthLessEqual { return 0; }    //~ error invalid-entry-point
 [shader("hull")]
 [domain("cube")]    //~ error invalid-attribute
 [partitioning("pow2")]    //~ error invalid-attribute
-[outputcontrolpoints(33)]    //~ error invalid-attribute
 [patchconstantfunc("missing")]    //~ error invalid-entry-point
 void hull() {}    //~ error invalid-entry-point

@@ -61,5 +61,15 @@ void mesh(
     in primitives float faces[1] : A)    //~ error invalid-interface
 {}
 
+struct Corner {
+    float4 position;
+    void reset() { position = 0; }
+};
+
+void read_back(out vertices Corner corners[3]) {
+    corners[0].position += 1;    //~ error not-readable
+    corners[1].reset();    //~ error not-readable
+}
+
 [shader("miss")]
 void miss(Unnamed notWritten) {}    //~ error invalid-interface

@@ -104,6 +104,14 @@ impl Entry<'_, '_> {
         self.checker.choice(&attribute, choices)
     }
 
+    pub(super) fn optional_choice<T: Copy>(
+        &mut self,
+        name: &str,
+        choices: &[(&str, T)],
+    ) -> Option<T> {
+        self.checker.choice(self.declaration.attribute(name)?, choices)
+    }
+
     /// An attribute's number, which must be from 1 to `most`.
     pub(super) fn count(&mut self, attribute: &Attribute, most: u32) -> Option<u32> {
         let what = format!("`{}`", attribute.name);

@@ -25,7 +25,9 @@ use crate::declaration::Declaration;
 use crate::function::Overload;
 use crate::lookup::{Entity, ScopeId, Wanted};
 use interface::Interface;
-pub(crate) use objects::{call_method, forbid_stream, is_type_name, named_type, stream};
+pub(crate) use objects::{
+    call_method, forbid_stream, is_type_name, named_type, stream, template_arguments,
+};
 use semantic::Points;
 use signature::Signature;
 

@@ -12,7 +12,7 @@ use wavec_source::{Code, Span, Symbol};
 
 use crate::checker::Checker;
 use crate::modifiers::Modifiers;
-use crate::template::TemplateArgument;
+use crate::template::{TemplateArgument, TemplateArguments};
 use crate::types::Qualified;
 
 const PATCHES: [(&str, Modifiers); 2] =
@@ -67,6 +67,18 @@ pub(crate) fn named_type(
     };
     checker.sema.report(Code::InvalidType, span, format!("`{name}` takes {form}"));
     Some(Ty::ERROR.into())
+}
+
+/// The arguments that a patch or stream type was made from.
+pub(crate) fn template_arguments(checker: &Checker<'_>, ty: Ty) -> Option<TemplateArguments> {
+    use TemplateArgument::{Type, Value};
+    if let Some((_, vertex)) = stream(checker, ty) {
+        return Some([Type(vertex.into())].into_iter().collect());
+    }
+    let types = &checker.sema.tree.types;
+    let (point, _) = types.array(ty).filter(|_| checker.patch_types.contains(&ty))?;
+    let count = types.part_count(ty, &checker.sema.module)?;
+    Some([Type(point.into()), Value(count.into())].into_iter().collect())
 }
 
 /// The topology and vertex type of a stream type.

@@ -66,7 +66,9 @@ impl Entry<'_, '_> {
                     _ if *primitive.get_or_insert(mode) != mode => {
                         "all vertex inputs must be of one kind of primitive".into()
                     }
-                    Some((_, length)) if length != count => {
+                    Some((vertex, length))
+                        if length != count && this.checker.leaf_count(vertex) > 0 =>
+                    {
                         format!("a `{}` is an array of {count}, not {length}", word.word())
                     }
                     Some(_) => return Some(this.array_source(parameter, Points::GS_VERTEX_IN)),

@@ -50,10 +50,11 @@ impl Entry<'_, '_> {
 
     /// The calls of the entry point and of its patch constant function.
     pub(super) fn hull(&mut self) -> Option<(Invocation, Invocation)> {
+        // Vulkan takes these from either stage, so the other may be the one that has them.
         let modes = [
-            self.required_choice("domain", &DOMAINS),
-            self.required_choice("partitioning", &PARTITIONINGS),
-            self.required_choice("outputtopology", &TOPOLOGIES).flatten(),
+            self.optional_choice("domain", &DOMAINS),
+            self.optional_choice("partitioning", &PARTITIONINGS),
+            self.optional_choice("outputtopology", &TOPOLOGIES).flatten(),
         ];
         self.modes.extend(modes.into_iter().flatten().map(wavec_ir::ExecutionMode::from));
         let count = self.required("outputcontrolpoints");

@@ -68,7 +68,8 @@ impl Entry<'_, '_> {
         let (modifiers, types) = (parameter.modifiers, &self.checker.sema.tree.types);
         let is_resource = matches!(types.kind(types.innermost(parameter.ty)), TyKind::Opaque(_))
             && objects::stream(self.checker, parameter.ty).is_none();
-        let is_uniform = modifiers.contains(Modifiers::UNIFORM) && parameter.semantic.is_none();
+        let is_uniform =
+            modifiers.contains(Modifiers::UNIFORM) && !has_semantic(self.checker, parameter);
         if is_uniform || is_resource && !modifiers.contains(Modifiers::OUT) {
             let global = resources::declare_global(self.checker, parameter.clone(), None);
             return Some(Source::Place(self.checker.sema.variable(global, parameter.span)));
@@ -131,6 +132,15 @@ impl Entry<'_, '_> {
         self.checker.sema.report(Code::InvalidInterface, span, message);
         None
     }
+}
+
+fn has_semantic(checker: &Checker<'_>, parameter: &Declaration) -> bool {
+    parameter.semantic.is_some()
+        || checker.sema.tree.types.contains(parameter.ty, |kind| {
+            let TyKind::Record(id) = kind else { return false };
+            let mut members = checker.structs.get(&id).into_iter().flat_map(|it| &it.members);
+            members.any(|member| member.declaration.semantic.is_some())
+        })
 }
 
 impl Invocation {
