@@ -325,7 +325,7 @@ fn spread(
     checker.sema.gather(ty, &parts, span)
 }
 
-/// `place` as a place of type `ty`. If it is `written_in_parts`, writing one doesn't read the others.
+/// `place` as a place of type `ty`. If it is `written_in_parts`, writing one part reads no other.
 fn converted(checker: &mut Checker<'_>, place: ExprId, ty: Ty, written_in_parts: bool) -> ExprId {
     let (stored, span) = (checker.sema.ty(place), checker.sema.span(place));
     if stored == ty {
