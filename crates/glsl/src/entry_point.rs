@@ -95,10 +95,13 @@ impl Checker<'_> {
     /// `None` until some extent has been declared.
     pub(crate) fn workgroup_size(&mut self) -> Option<[ConstId; 3]> {
         let (settings, module) = (&self.entry.settings, &mut self.sema.module);
-        settings.items.iter().find(|it| matches!(it.id, Id::LocalSize(_) | Id::LocalSizeId(_)))?;
+        settings
+            .items
+            .iter()
+            .find(|it| matches!(it.id, Id::LocalSize(_) | Id::SpecializedSize(_)))?;
         Some([0, 1, 2].map(|axis| {
             let default = settings.get(Id::LocalSize(axis)).unwrap_or(1).into();
-            let kind = match settings.get(Id::LocalSizeId(axis)) {
+            let kind = match settings.get(Id::SpecializedSize(axis)) {
                 Some(id) => ConstantKind::Specialization { id, default, name: None },
                 None => ConstantKind::Scalar(default),
             };
@@ -150,7 +153,7 @@ impl Checker<'_> {
         if self.entry.incoming.len() < 2 {
             return;
         }
-        let used = self.used_variables(main);
+        let used = self.used_variables(main, &[]);
         for (storage, id) in std::mem::take(&mut self.entry.incoming) {
             if used.contains(&id) {
                 let span = self.sema.tree.variables[id].span;
@@ -199,7 +202,7 @@ impl Checker<'_> {
         }
         let settings = &self.entry.settings;
         let [x, y, z] = [0, 1, 2].map(|axis| settings.get(Id::LocalSize(axis)).unwrap_or(1));
-        let is_specialized = (0..3).any(|axis| settings.get(Id::LocalSizeId(axis)).is_some());
+        let is_specialized = (0..3).any(|axis| settings.get(Id::SpecializedSize(axis)).is_some());
         let (span, problem) = match settings.item(Id::DerivativeGroup) {
             Some(_) if is_specialized => return,
             Some(item) if item.value == QUAD_GROUPS as u32 && (x | y) % 2 != 0 => {
@@ -228,7 +231,7 @@ impl Checker<'_> {
             |mode, value| ExecutionMode { mode, operands: [Operand::Literal(value)].into() };
         for item in &settings.items {
             match item.id {
-                Id::LocalSize(_) | Id::LocalSizeId(_) => {}
+                Id::LocalSize(_) | Id::SpecializedSize(_) => {}
                 Id::PrimitiveCulling => {
                     self.sema.module.capabilities.push(Capability::RayTraversalPrimitiveCullingKHR);
                 }

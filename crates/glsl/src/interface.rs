@@ -380,7 +380,7 @@ impl Checker<'_> {
         let buffer = &mut self.interface.buffers[index];
         let problem = if is_unsized {
             Some("an array needs a length to be captured".into())
-        } else if offset % captured.alignment != 0 {
+        } else if !offset.is_multiple_of(captured.alignment) {
             Some(format!("this `xfb_offset` must be a multiple of {}", captured.alignment))
         } else if buffer.ranges.iter().any(|it| it.start < range.end && range.start < it.end) {
             Some(format!("this overlaps another output in buffer {index}"))

@@ -130,6 +130,9 @@ impl Checker<'_> {
             while (*next..*next + count).any(|it| occupants.contains_key(&((is_input, 0), it))) {
                 *next += 1;
             }
+            if *next + count > LOCATION_COUNT {
+                return self.too_many_locations(self.sema.tree.variables[id].span);
+            }
             self.decorate(id, Decoration::number(Kind::Location, *next));
             *next += count;
         }
@@ -175,8 +178,7 @@ impl Checker<'_> {
         let mut masks = Vec::new();
         self.component_masks(claim.ty, claim.component, &mut masks);
         if claim.location as usize + masks.len() > LOCATION_COUNT as usize {
-            let message = format!("locations must be less than {LOCATION_COUNT}");
-            return self.report(Code::LimitExceeded, claim.span, message);
+            return self.too_many_locations(claim.span);
         }
         let component = self.sema.tree.types.innermost(claim.ty).component();
         let unsigned = |it: Component| {
@@ -201,6 +203,14 @@ impl Checker<'_> {
                 .label(occupant.span, "also here");
             return;
         }
+    }
+
+    fn too_many_locations(&mut self, span: Span) {
+        self.report(
+            Code::LimitExceeded,
+            span,
+            format!("locations must be less than {LOCATION_COUNT}"),
+        );
     }
 
     /// Payloads have one set of locations, and callable data another.

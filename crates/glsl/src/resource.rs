@@ -209,7 +209,8 @@ impl Checker<'_> {
         if self.resources.unbound.is_empty() {
             return;
         }
-        let used = self.used_variables(main);
+        let is_dead = self.dead_branches();
+        let used = self.used_variables(main, &is_dead);
         let mut next_free = FxHashMap::default();
         for (id, set, base) in std::mem::take(&mut self.resources.unbound) {
             let mut binding = 0;

@@ -185,7 +185,7 @@ impl<'a> Checker<'a> {
             self.report(Code::InvalidConstructor, variable.span, message);
             return None;
         };
-        if let Some(id) = declaration.layout.item(Id::ConstantId) {
+        if let Some(id) = declaration.layout.item(Id::Constant) {
             return self.specialization_constant(id, variable, value);
         }
         let constant = self.sema.evaluate(value);

@@ -3,7 +3,7 @@
 use wavec_ir::Op::*;
 use wavec_ir::{Builder, Value};
 use wavec_sema::Component::{F16, I16};
-use wavec_sema::builtin::Lowering::{Op, Whole};
+use wavec_sema::builtin::Lowering::{self, Op, Whole};
 use wavec_sema::builtin::patterns::*;
 use wavec_sema::builtin::{Components, Pattern};
 use wavec_sema::lower::Call;
@@ -131,4 +131,14 @@ fn chain(b: &mut Builder<'_>, call: &Call<'_>, op: wavec_ir::Op) -> Value {
 fn median(b: &mut Builder<'_>, call: &mut Call<'_>) -> Value {
     let [low, high] = [Min, Max].map(|op| b.apply(op, &call.args[..2]));
     b.apply(Clamp, &[call.args[2], low, high])
+}
+
+/// The lowering of `min`, `max` or `clamp` that gives the other operand when one is NaN.
+pub(super) fn skipping_nans(name: &str) -> Option<Lowering> {
+    Some(match name {
+        "min" => Whole(|b, call| spread(b, call, NMin)),
+        "max" => Whole(|b, call| spread(b, call, NMax)),
+        "clamp" => Whole(|b, call| spread(b, call, NClamp)),
+        _ => return None,
+    })
 }

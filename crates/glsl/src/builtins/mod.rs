@@ -161,7 +161,13 @@ fn call_rows(
         checker.require(gate, name, span).then_some(())?;
     }
     let instance = checker.sema.chosen(choice, name, &types, span)?;
-    let call = call_row(checker, name, instance, arguments, span);
+    let skips_nans = checker.options.settings.nan_clamp && instance.1.component.scalar().is_float();
+    let call = match skips_nans.then(|| common::skipping_nans(name)).flatten() {
+        Some(lowering) => {
+            call_row(checker, name, (&Row { lowering, ..*instance.0 }, instance.1), arguments, span)
+        }
+        None => call_row(checker, name, instance, arguments, span),
+    };
     // Only ES gives some results less than full precision.
     if matches!(instance.0.result.precision, Precision::Low | Precision::Medium) && !checker.is_es()
     {
