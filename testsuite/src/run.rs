@@ -29,6 +29,8 @@ pub struct Request {
 #[derive(Serialize, Deserialize)]
 pub struct Buffer {
     pub binding: u32,
+    /// Its position in an array of descriptors.
+    pub element: u32,
     pub kind: BufferKind,
     pub bytes: Vec<u8>,
 }
@@ -37,6 +39,10 @@ pub struct Buffer {
 pub enum BufferKind {
     Storage,
     Uniform,
+    /// A square of single floats, with a sampler that filters linearly and clamps.
+    Texture,
+    /// A square of single `uint`s, as a storage image.
+    Image,
 }
 
 /// The path of the `dispatch` program.
@@ -83,7 +89,7 @@ pub struct Run {
     groups: Option<[u32; 3]>,
     tolerance: f64,
     repeats: Option<usize>,
-    buffers: BTreeMap<(u32, BufferKind), String>,
+    buffers: BTreeMap<(u32, u32, BufferKind), String>,
     push_constants: Option<String>,
     specialization: BTreeMap<u32, String>,
     expected: BTreeMap<u32, String>,
@@ -92,12 +98,10 @@ pub struct Run {
 impl Run {
     pub(crate) fn read(&mut self, head: &[&str], values: &str) -> Result<()> {
         let list = match *head {
-            ["storage", binding] => {
-                self.buffers.entry((binding.parse()?, BufferKind::Storage)).or_default()
-            }
-            ["uniform", binding] => {
-                self.buffers.entry((binding.parse()?, BufferKind::Uniform)).or_default()
-            }
+            ["storage", place] => self.contents(place, BufferKind::Storage)?,
+            ["uniform", place] => self.contents(place, BufferKind::Uniform)?,
+            ["texture", place] => self.contents(place, BufferKind::Texture)?,
+            ["image", place] => self.contents(place, BufferKind::Image)?,
             ["push"] => self.push_constants.get_or_insert_default(),
             ["constant", id] => self.specialization.entry(id.parse()?).or_default(),
             ["expect", binding] => self.expected.entry(binding.parse()?).or_default(),
@@ -119,6 +123,12 @@ impl Run {
         Ok(())
     }
 
+    /// `place` is a binding, or as in `2.1` an element of an array.
+    fn contents(&mut self, place: &str, kind: BufferKind) -> Result<&mut String> {
+        let (binding, element) = place.split_once('.').unwrap_or((place, "0"));
+        Ok(self.buffers.entry((binding.parse()?, element.parse()?, kind)).or_default())
+    }
+
     pub(crate) fn expects(&self) -> bool {
         !self.expected.is_empty()
     }
@@ -133,7 +143,12 @@ impl Run {
         for (&binding, values) in &expected {
             if !request.buffers.iter().any(|buffer| buffer.binding == binding) {
                 let bytes = vec![UNWRITTEN; values.size()];
-                request.buffers.push(Buffer { binding, kind: BufferKind::Storage, bytes });
+                request.buffers.push(Buffer {
+                    binding,
+                    element: 0,
+                    kind: BufferKind::Storage,
+                    bytes,
+                });
             }
         }
         for (Buffer { binding, .. }, found) in request.buffers.iter().zip(device.run(&request)?) {
@@ -147,10 +162,9 @@ impl Run {
 
     fn request(&self, module: &[u32], entry: &str, lanes: u32) -> Result<Request> {
         let bytes = |text: &String| Values::parse(text, lanes).map(|values| values.bytes());
-        let buffers = self
-            .buffers
-            .iter()
-            .map(|(&(binding, kind), text)| Ok(Buffer { binding, kind, bytes: bytes(text)? }));
+        let buffers = self.buffers.iter().map(|(&(binding, element, kind), text)| {
+            Ok(Buffer { binding, element, kind, bytes: bytes(text)? })
+        });
         let specialization = self.specialization.iter().map(|(&id, text)| Ok((id, bytes(text)?)));
         Ok(Request {
             module: module.to_vec(),

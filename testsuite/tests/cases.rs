@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use libtest_mimic::{Arguments, Trial};
-use wavec::hlsl::{BufferLayout, MatrixOrder};
+use wavec::hlsl::{BufferLayout, MatrixOrder, RegisterClass, Shift};
 use wavec::{Compiler, Emit, Options, Output, Severity, Source, names};
 use wavec_testsuite::{Case, Device, Dispatch, Mark, validate};
 
-const SNAPSHOTS: [&str; 4] = ["tree", "ir", "spvasm", "messages"];
+const SNAPSHOTS: [&str; 5] = ["tree", "ir", "spvasm", "bindings", "messages"];
 const HEADERS: [&str; 2] = ["h", "hlsli"];
 const LEVELS: [(bool, &str); 2] = [(false, "at -O0"), (true, "when optimised")];
 
@@ -124,13 +124,38 @@ fn snapshot(case: &Case, kind: &str) -> Result<String> {
     options.emit = match kind {
         "tree" => Emit::Tree,
         "ir" => Emit::Ir,
-        "spvasm" => Emit::Spirv,
+        "spvasm" | "bindings" => Emit::Spirv,
         "messages" => return Ok(messages(&compile(case, &options))),
         _ => bail!("snapshots are one of {SNAPSHOTS:?}"),
     };
     let output = compile(case, &options);
     let text = output.text().map(str::to_owned).or_else(|| output.spirv().map(wavec::disassemble));
-    text.with_context(|| messages(&output))
+    let text = text.with_context(|| messages(&output))?;
+    Ok(if kind == "bindings" { bindings(&text) } else { text })
+}
+
+/// A line for each variable with a binding: its name, its decorations, and any image type.
+fn bindings(assembly: &str) -> String {
+    let after = |start: String| assembly.lines().filter_map(move |line| line.strip_prefix(&start));
+    let image = |variable: &str| {
+        let mut id = variable;
+        loop {
+            let definition = after(format!("{id} = ")).next()?;
+            if let Some(operands) = definition.strip_prefix("OpTypeImage ") {
+                return operands.split_once(' ').map(|(_, shape)| shape.trim());
+            }
+            id = definition.split(' ').find(|word| word.starts_with('%'))?;
+        }
+    };
+    let bound =
+        after("OpDecorate ".into()).filter_map(|line| Some(line.split_once(" Binding ")?.0));
+    let describe = |id: &str| {
+        let facts = after(format!("OpName {id} ")).chain(after(format!("OpDecorate {id} ")));
+        facts.chain(image(id)).collect::<Vec<_>>().join(", ") + "\n"
+    };
+    let mut lines: Vec<String> = bound.map(describe).collect();
+    lines.sort();
+    lines.concat()
 }
 
 fn compile(case: &Case, options: &Options) -> Output {
@@ -173,6 +198,14 @@ fn set(options: &mut Options, words: &[&str]) -> Option<()> {
         ["pack-signatures"] => options.hlsl.pack_signatures = true,
         ["preserve-interface"] => options.hlsl.preserve_interface = true,
         ["ieee-strict"] => options.hlsl.ieee_strict = true,
+        ["preserve-bindings"] => options.preserve_bindings = true,
+        ["flatten-arrays"] => options.hlsl.flatten_resource_arrays = true,
+        ["auto-shift"] => options.hlsl.auto_shift_bindings = true,
+        ["shift", letter, amount] => {
+            use RegisterClass::{B, S, T, U};
+            let class = [B, S, T, U]["bstu".find(letter)?];
+            options.hlsl.shifts.push(Shift { class, space: None, amount: amount.parse().ok()? });
+        }
         ["layout", "gl"] => options.hlsl.layout = BufferLayout::Gl,
         ["layout", "dx"] => options.hlsl.layout = BufferLayout::Dx,
         ["layout", "scalar"] => options.hlsl.layout = BufferLayout::Scalar,

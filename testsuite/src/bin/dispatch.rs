@@ -133,13 +133,16 @@ fn descriptor_type(buffer: &Buffer) -> vk::DescriptorType {
     match buffer.kind {
         BufferKind::Storage => vk::DescriptorType::STORAGE_BUFFER,
         BufferKind::Uniform => vk::DescriptorType::UNIFORM_BUFFER,
+        BufferKind::Texture => vk::DescriptorType::COMBINED_IMAGE_SAMPLER,
+        BufferKind::Image => vk::DescriptorType::STORAGE_IMAGE,
     }
 }
 
 impl Gpu {
     fn run(&self, request: &Request) -> Result<Vec<Vec<u8>>> {
         let (set_layout, set) = self.descriptor_set(&request.buffers)?;
-        let mapped = request.buffers.iter().map(|buffer| self.bind(set, buffer));
+        let commands = self.start_commands()?;
+        let mapped = request.buffers.iter().map(|buffer| self.bind(set, buffer, commands));
         let mapped = mapped.collect::<Result<Vec<_>>>()?;
 
         let range =
@@ -150,7 +153,7 @@ impl Gpu {
             .push_constant_ranges(&ranges);
         let layout = unsafe { self.device.create_pipeline_layout(&info, None) }?;
         ensure!(request.push_constants.len() <= 128, "push constants take at most 128 bytes");
-        self.submit(request, self.pipeline(request, layout)?, layout, set)?;
+        self.submit(request, commands, self.pipeline(request, layout)?, layout, set)?;
 
         // SAFETY: each mapping is as long as its buffer, and the device is done with it.
         let read = |(buffer, start): (&Buffer, _)| unsafe {
@@ -167,10 +170,12 @@ impl Gpu {
             vk::DescriptorSetLayoutBinding::default()
                 .binding(buffer.binding)
                 .descriptor_type(descriptor_type(buffer))
-                .descriptor_count(1)
+                .descriptor_count(
+                    buffers.iter().filter(|it| it.binding == buffer.binding).count() as u32
+                )
                 .stage_flags(vk::ShaderStageFlags::COMPUTE)
         };
-        let bindings: Vec<_> = buffers.iter().map(binding).collect();
+        let bindings: Vec<_> = buffers.iter().filter(|it| it.element == 0).map(binding).collect();
         let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
         let layouts = [unsafe { self.device.create_descriptor_set_layout(&info, None) }?];
 
@@ -184,42 +189,134 @@ impl Gpu {
         Ok((layouts[0], unsafe { self.device.allocate_descriptor_sets(&info) }?[0]))
     }
 
-    /// Makes and fills a buffer, and returns where it is mapped.
-    fn bind(&self, set: vk::DescriptorSet, buffer: &Buffer) -> Result<*const u8> {
+    fn allocate(
+        &self,
+        needs: vk::MemoryRequirements,
+        flags: vk::MemoryPropertyFlags,
+    ) -> Result<vk::DeviceMemory> {
         let Gpu { device, adapter, .. } = self;
-        let size = buffer.bytes.len() as u64;
-        let usage = vk::BufferUsageFlags::STORAGE_BUFFER | vk::BufferUsageFlags::UNIFORM_BUFFER;
-        let info = vk::BufferCreateInfo::default().size(size).usage(usage);
-        let handle = unsafe { device.create_buffer(&info, None) }?;
-
-        let needs = unsafe { device.get_buffer_memory_requirements(handle) };
         let memory =
             unsafe { adapter.instance.get_physical_device_memory_properties(adapter.physical) };
-        let visible =
-            vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
         let index = (0..memory.memory_type_count).find(|&index| {
             needs.memory_type_bits >> index & 1 == 1
-                && memory.memory_types[index as usize].property_flags.contains(visible)
+                && memory.memory_types[index as usize].property_flags.contains(flags)
         });
-        let index = index.context("the device has no memory that the host can see")?;
+        let index = index.context("the device has no memory that fits")?;
         let info =
             vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(index);
+        Ok(unsafe { device.allocate_memory(&info, None) }?)
+    }
+
+    /// Makes and fills a buffer or an image, and returns where the given contents are mapped.
+    fn bind(
+        &self,
+        set: vk::DescriptorSet,
+        buffer: &Buffer,
+        commands: vk::CommandBuffer,
+    ) -> Result<*const u8> {
+        use vk::{BufferUsageFlags as Usage, MemoryPropertyFlags as Memory};
+        let (device, size) = (&self.device, buffer.bytes.len() as u64);
+        let usage = Usage::STORAGE_BUFFER | Usage::UNIFORM_BUFFER | Usage::TRANSFER_SRC;
+        let info = vk::BufferCreateInfo::default().size(size).usage(usage);
+        let handle = unsafe { device.create_buffer(&info, None) }?;
+        let needs = unsafe { device.get_buffer_memory_requirements(handle) };
+        let memory = self.allocate(needs, Memory::HOST_VISIBLE | Memory::HOST_COHERENT)?;
+        unsafe { device.bind_buffer_memory(handle, memory, 0) }?;
 
         let whole = [vk::DescriptorBufferInfo::default().buffer(handle).range(size)];
+        let is_image = matches!(buffer.kind, BufferKind::Texture | BufferKind::Image);
+        let image = is_image.then(|| self.image(buffer, handle, commands)).transpose()?;
         let write = vk::WriteDescriptorSet::default()
             .dst_set(set)
             .dst_binding(buffer.binding)
-            .descriptor_type(descriptor_type(buffer))
-            .buffer_info(&whole);
+            .dst_array_element(buffer.element)
+            .descriptor_type(descriptor_type(buffer));
+        let write =
+            if is_image { write.image_info(image.as_slice()) } else { write.buffer_info(&whole) };
         unsafe {
-            let memory = device.allocate_memory(&info, None)?;
-            device.bind_buffer_memory(handle, memory, 0)?;
             device.update_descriptor_sets(&[write], &[]);
             let start =
                 device.map_memory(memory, 0, size, vk::MemoryMapFlags::empty())?.cast::<u8>();
             start.copy_from_nonoverlapping(buffer.bytes.as_ptr(), buffer.bytes.len());
             Ok(start)
         }
+    }
+
+    /// Makes an image that `commands` fill from `source`.
+    fn image(
+        &self,
+        buffer: &Buffer,
+        source: vk::Buffer,
+        commands: vk::CommandBuffer,
+    ) -> Result<vk::DescriptorImageInfo> {
+        let (device, side) = (&self.device, (buffer.bytes.len() as u32 / 4).isqrt());
+        ensure!(4 * side * side == buffer.bytes.len() as u32, "an image's texels make a square");
+        let (format, usage) = match buffer.kind {
+            BufferKind::Texture => (vk::Format::R32_SFLOAT, vk::ImageUsageFlags::SAMPLED),
+            _ => (vk::Format::R32_UINT, vk::ImageUsageFlags::STORAGE),
+        };
+        let extent = vk::Extent3D { width: side, height: side, depth: 1 };
+        let info = vk::ImageCreateInfo::default()
+            .image_type(vk::ImageType::TYPE_2D)
+            .format(format)
+            .extent(extent)
+            .mip_levels(1)
+            .array_layers(1)
+            .samples(vk::SampleCountFlags::TYPE_1)
+            .usage(usage | vk::ImageUsageFlags::TRANSFER_DST);
+        let image = unsafe { device.create_image(&info, None) }?;
+        let needs = unsafe { device.get_image_memory_requirements(image) };
+        let memory = self.allocate(needs, vk::MemoryPropertyFlags::empty())?;
+
+        let (color, layout) = (vk::ImageAspectFlags::COLOR, vk::ImageLayout::GENERAL);
+        let all =
+            vk::ImageSubresourceRange::default().aspect_mask(color).level_count(1).layer_count(1);
+        let view = vk::ImageViewCreateInfo::default()
+            .image(image)
+            .view_type(vk::ImageViewType::TYPE_2D)
+            .format(format)
+            .subresource_range(all);
+        let sampler = vk::SamplerCreateInfo::default()
+            .mag_filter(vk::Filter::LINEAR)
+            .min_filter(vk::Filter::LINEAR)
+            .address_mode_u(vk::SamplerAddressMode::CLAMP_TO_EDGE)
+            .address_mode_v(vk::SamplerAddressMode::CLAMP_TO_EDGE);
+        let level = vk::ImageSubresourceLayers::default().aspect_mask(color).layer_count(1);
+        let copy = vk::BufferImageCopy::default().image_subresource(level).image_extent(extent);
+        let wait = |old_layout| unsafe {
+            let barrier = [vk::ImageMemoryBarrier2::default()
+                .src_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
+                .src_access_mask(vk::AccessFlags2::MEMORY_WRITE)
+                .dst_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
+                .dst_access_mask(vk::AccessFlags2::MEMORY_READ | vk::AccessFlags2::MEMORY_WRITE)
+                .old_layout(old_layout)
+                .new_layout(layout)
+                .image(image)
+                .subresource_range(all)];
+            let info = vk::DependencyInfo::default().image_memory_barriers(&barrier);
+            device.cmd_pipeline_barrier2(commands, &info);
+        };
+        unsafe {
+            device.bind_image_memory(image, memory, 0)?;
+            wait(vk::ImageLayout::UNDEFINED);
+            device.cmd_copy_buffer_to_image(commands, source, image, layout, &[copy]);
+            wait(layout);
+            Ok(vk::DescriptorImageInfo {
+                sampler: device.create_sampler(&sampler, None)?,
+                image_view: device.create_image_view(&view, None)?,
+                image_layout: layout,
+            })
+        }
+    }
+
+    fn start_commands(&self) -> Result<vk::CommandBuffer> {
+        let info = vk::CommandPoolCreateInfo::default().queue_family_index(self.family);
+        let pool = unsafe { self.device.create_command_pool(&info, None) }?;
+        let info =
+            vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
+        let commands = unsafe { self.device.allocate_command_buffers(&info) }?[0];
+        unsafe { self.device.begin_command_buffer(commands, &Default::default()) }?;
+        Ok(commands)
     }
 
     fn pipeline(&self, request: &Request, layout: vk::PipelineLayout) -> Result<vk::Pipeline> {
@@ -252,6 +349,7 @@ impl Gpu {
     fn submit(
         &self,
         request: &Request,
+        commands: vk::CommandBuffer,
         pipeline: vk::Pipeline,
         layout: vk::PipelineLayout,
         set: vk::DescriptorSet,
@@ -264,12 +362,6 @@ impl Gpu {
             .dst_stage_mask(vk::PipelineStageFlags2::HOST)
             .dst_access_mask(vk::AccessFlags2::HOST_READ)];
         unsafe {
-            let info = vk::CommandPoolCreateInfo::default().queue_family_index(self.family);
-            let pool = device.create_command_pool(&info, None)?;
-            let info =
-                vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
-            let commands = device.allocate_command_buffers(&info)?[0];
-            device.begin_command_buffer(commands, &Default::default())?;
             device.cmd_bind_pipeline(commands, compute, pipeline);
             device.cmd_bind_descriptor_sets(commands, compute, layout, 0, &[set], &[]);
             if !request.push_constants.is_empty() {

@@ -2,14 +2,14 @@
 
 use wavec_ir::Decoration;
 use wavec_ir::spirv::StorageClass;
-use wavec_sema::layout::Packing;
+use wavec_sema::Field;
 use wavec_sema::tree::{ExprId, Storage, Variable, VariableId};
-use wavec_sema::{Field, Ty};
 use wavec_source::{Code, Symbol};
 
 use super::binding::Request;
 use super::declare::{Declared, declare_global, inline_class};
 use super::kinds::Usage;
+use super::offsets;
 use crate::RegisterClass;
 use crate::checker::Checker;
 use crate::declaration::Declaration;
@@ -153,47 +153,11 @@ pub(super) fn place(checker: &mut Checker<'_>, buffer: OpenBuffer, decorations: 
         _ => Usage::Inline,
     };
     let ty = checker.block(&format!("type.{name}"), fields, usage);
+    offsets::check(checker, ty);
     let storage = Storage::global(class, decorations);
     let block = checker.hidden_variable(Variable::new(name, ty, request.span, storage));
     for (index, id) in (0..).zip(variables) {
         let field = checker.sema.field(block, index, checker.sema.tree.variables[id].span);
         checker.sema.tree.variables[id].storage = Storage::Alias(field);
-    }
-}
-
-impl Checker<'_> {
-    /// Reports explicit offsets in a block that overlap, or that no layout could have.
-    pub(super) fn check_offsets(&mut self, block: Ty) {
-        let types = &self.sema.tree.types;
-        let Some(id) = types.record_id(block) else { return };
-        let rules = types[id].block.and_then(|block| block.rules);
-        let has_offsets = types[id].fields.iter().any(|field| field.offset.is_some());
-        let Some(rules) = rules.filter(|_| has_offsets) else { return };
-        let mut placed = Vec::new();
-        let place = |offset, layout| placed.push((offset, placed.len(), layout));
-        self.sema.layouter().fields(id, Packing::from(rules), place);
-        placed.sort_by_key(|&(offset, index, _)| (offset, index));
-        let (mut end, mut previous) = (0, Symbol::new(""));
-        for (offset, index, layout) in placed {
-            let Field { name, ty, span, .. } = self.sema.tree.types[id].fields[index];
-            let vector = ty.numeric().filter(|it| it.shape.full_matrix().is_none());
-            let bytes = vector.map(|it| it.component.scalar().bits() / 8);
-            let is_aligned = match bytes.filter(|_| rules.relaxed_vectors) {
-                Some(bytes) => {
-                    offset % bytes == 0 && (offset % 16 == 0 || offset % 16 + layout.size <= 16)
-                }
-                None => offset % layout.alignment == 0,
-            };
-            if offset < end {
-                let message = format!("`{name}` overlaps `{previous}` at offset {offset}");
-                self.sema.report(Code::InvalidLayout, span, message);
-            } else if !is_aligned {
-                let message = format!("`{name}` can't start at offset {offset} in this layout");
-                self.sema.report(Code::InvalidLayout, span, message);
-            }
-            if offset.saturating_add(layout.size) > end {
-                (end, previous) = (offset.saturating_add(layout.size), name);
-            }
-        }
     }
 }

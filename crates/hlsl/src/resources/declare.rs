@@ -8,8 +8,8 @@ use wavec_source::{Code, Span};
 
 use super::binding::Request;
 use super::constants::{self, OpenBuffer};
-use super::format;
 use super::kinds::{Family, Kind, Resource, Usage};
+use super::{format, offsets};
 use crate::checker::Checker;
 use crate::declaration::Declaration;
 use crate::modifiers::Modifiers;
@@ -121,6 +121,7 @@ fn declare_inline(
     }
     let prefix = if class == StorageClass::PushConstant { "PushConstant" } else { "ShaderRecord" };
     let block = checker.block_of(prefix, contents, Usage::Inline);
+    offsets::check(checker, block);
     checker.sema.tree.variables[id].storage = if buffer.is_some() {
         let descriptor = Some(checker.sema.ir_type(block));
         let global = Global { class, decorations: Vec::new(), initializer: None, descriptor };

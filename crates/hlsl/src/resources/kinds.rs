@@ -232,9 +232,7 @@ impl Checker<'_> {
         let block = Some(Block { kind, rules: Some(rules), alignment });
         let span = fields.first().map(|field| field.span).unwrap_or_default();
         let record = Record { name: Some(Symbol::new(name)), span, fields, block };
-        let ty = self.sema.tree.types.add_record(record).0;
-        self.check_offsets(ty);
-        ty
+        self.sema.tree.types.add_record(record).0
     }
 
     /// A block with the fields of the struct `contents`.

@@ -15,6 +15,7 @@ mod image;
 mod interlock;
 mod kinds;
 mod method;
+mod offsets;
 mod pointer;
 mod storage;
 mod texel;
@@ -22,8 +23,9 @@ mod texture;
 mod uses;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use wavec_sema::layout::LayoutRules;
 use wavec_sema::tree::ExprId;
-use wavec_sema::{Rules, Ty, TyKind};
+use wavec_sema::{RecordId, Rules, Ty, TyKind};
 use wavec_source::{Code, Span, Symbol, TokenKind, TokenStream};
 
 pub(crate) use self::attributes::{forbid_attributes, note_coherence};
@@ -50,6 +52,7 @@ pub(crate) struct State {
     /// For `texture.mips` and `texture.mips[i]`, and likewise for `sample`.
     slices: FxHashMap<Ty, texel::Slice>,
     pointers: FxHashMap<(Ty, u32), Ty>,
+    checked_layouts: FxHashSet<(RecordId, LayoutRules)>,
     /// In the order in which they take free bindings.
     declared: Vec<declare::Declared>,
     buffers: Vec<constants::Buffer>,

@@ -7,6 +7,7 @@ use wavec_sema::{Component, Field, Rules, Ty, TyKind};
 use wavec_source::{Code, Span, Symbol};
 
 use super::kinds::Usage;
+use super::offsets;
 use crate::checker::Checker;
 use crate::template::TemplateArgument::{self, Type, Value};
 use crate::template::TemplateArguments;
@@ -80,6 +81,7 @@ pub(super) fn target(checker: &mut Checker<'_>, pointer: ExprId, span: Span) -> 
         return checker.sema.poison(span);
     }
     let block = checker.sema.tree.types.intern(TyKind::Record(id));
+    offsets::check(checker, block);
     let block = checker.sema.deref(pointer, block, Traits::empty(), span);
     checker.sema.field(block, 0, span)
 }

@@ -11,7 +11,7 @@ use super::binding::{Allocator, Request};
 use super::declare::{Declared, Qualities};
 use super::kinds::{Family, Resource};
 use super::uses::Uses;
-use super::{constants, format, heap};
+use super::{constants, format, heap, offsets};
 use crate::Binding;
 use crate::checker::Checker;
 
@@ -229,6 +229,7 @@ impl Placement {
         span: Span,
     ) -> Storage {
         let (kind, qualities) = (resource.kind, self.qualities);
+        offsets::check(checker, resource.held);
         let mut decorations = bound_at(advance(&mut self.next));
         if qualities.is_coherent || kind.is_rasterizer_ordered() {
             decorations.push(Decoration::flag(spirv::Decoration::Coherent));
