@@ -46,6 +46,13 @@ impl Body<'_, '_> {
         let result = match op {
             Op::AccessChain => {
                 marks = self.follow_chain(values, first_marks, flags);
+                // Code that never runs may have a negative index, and the validator refuses one.
+                for (arg, value) in args.iter_mut().zip(values) {
+                    let fixed = value.as_constant().and_then(|it| self.emitter.module.integer(it));
+                    if fixed.is_some_and(|index| index < 0) {
+                        *arg = self.emitter.splat_bits(TypeId::U32, i32::MAX as u64);
+                    }
+                }
                 match self.heap_view(values[0]) {
                     Some(view) => self.emitter.heap_chain(view, ty, &args),
                     None => self.emitter.op_with(Opcode::AccessChain, ty, &[], &args),

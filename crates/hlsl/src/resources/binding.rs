@@ -17,6 +17,8 @@ pub(super) struct Request {
     pub(super) counter_binding: Option<u32>,
     /// Where the search for a free binding starts.
     lowest: u32,
+    /// Whether other resources keep off its binding.
+    is_exclusive: bool,
 }
 
 const LETTERS: [(char, RegisterClass); 4] = [
@@ -29,7 +31,7 @@ const LETTERS: [(char, RegisterClass); 4] = [
 impl Request {
     /// Takes whatever is free in `set`.
     pub(super) fn anywhere(set: u32, span: Span) -> Request {
-        Request { span, set, binding: None, counter_binding: None, lowest: 0 }
+        Request { span, set, binding: None, counter_binding: None, lowest: 0, is_exclusive: true }
     }
 
     pub(super) fn at(place: Binding, span: Span) -> Request {
@@ -47,7 +49,11 @@ impl Request {
         // A struct may have a register of each class, and the first decides.
         let space = registers.first().and_then(|it| it.space).unwrap_or(settings.default_space);
         let register = register_slot(checker, declaration, class);
-        let mut request = Request::anywhere(space, span).shifted(checker, class);
+        // DXC gives a `TextureBuffer` no automatic shift.
+        let buffer = checker.resource(checker.sema.tree.types.innermost(declaration.ty));
+        let is_shifted = buffer.is_none_or(|it| it.kind.name != "TextureBuffer");
+        let mut request =
+            Request::anywhere(space, span).shifted(checker, class.filter(|_| is_shifted));
         if !settings.register_bindings.is_empty() {
             let mut listed = settings.register_bindings.iter();
             let listed =
@@ -80,7 +86,10 @@ impl Request {
     pub(super) fn for_globals(checker: &mut Checker<'_>, span: Span) -> Request {
         let settings = &checker.options.settings;
         if let Some(place) = settings.globals_binding {
-            return Request::at(place, span);
+            // DXC shifts this binding and doesn't reserve it, and the other numbers follow from that.
+            let request = Request::at(place, span).shifted(checker, Some(RegisterClass::B));
+            let binding = Some(place.binding.saturating_add(request.lowest));
+            return Request { binding, is_exclusive: false, ..request };
         }
         if !settings.register_bindings.is_empty() {
             let message = "once registers are bound by option, `$Globals` needs its own binding";
@@ -141,7 +150,9 @@ pub(super) struct Allocator(FxHashMap<u32, Vec<(u64, u64)>>);
 impl Allocator {
     /// Marks what a request names as taken.
     pub(super) fn reserve(&mut self, request: Request, count: u32) {
-        let Some(start) = request.binding.map(u64::from) else { return };
+        let Some(start) = request.binding.filter(|_| request.is_exclusive).map(u64::from) else {
+            return;
+        };
         let (ranges, end) = (self.0.entry(request.set).or_default(), start + u64::from(count));
         let first = ranges.partition_point(|range| range.1 < start);
         let last = ranges.partition_point(|range| range.0 <= end);

@@ -170,7 +170,7 @@ fn declare_resource(checker: &mut Checker<'_>, id: VariableId, declaration: &Dec
             ("vk::binding", _) => true,
             ("vk::counter_binding", Some(kind)) => kind.can_count(),
             ("vk::input_attachment_index", Some(kind)) => kind.is_attachment(),
-            ("vk::image_format", Some(kind)) => kind.geometry().is_some() && !kind.is_attachment(),
+            ("vk::image_format", Some(kind)) => kind.has_format(),
             ("vk::combinedimagesampler", Some(kind)) => {
                 kind.family == Family::Sampler
                     || kind.geometry().is_some() && kind.name.starts_with("Texture")

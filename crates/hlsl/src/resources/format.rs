@@ -1,6 +1,6 @@
 //! What an image's element type and `vk::image_format` say about its texels.
 
-use wavec_ir::spirv::{Dim, ImageFormat};
+use wavec_ir::spirv::ImageFormat;
 use wavec_ir::{Image, Scalar};
 use wavec_sema::{Component, Ty};
 use wavec_source::{Code, Span};
@@ -84,9 +84,8 @@ pub(super) fn image_type(checker: &Checker<'_>, kind: &Kind, texel: Ty) -> Image
     let is_narrow = component.is_relaxed()
         || component == Component::WideHalf
         || component.scalar().bits() == 16;
-    let is_guessed = (kind.is_writable() || geometry.dim == Dim::DimBuffer)
-        && count != 3
-        && !checker.options.settings.unknown_image_format;
+    let is_guessed =
+        kind.has_format() && count != 3 && !checker.options.settings.unknown_image_format;
     let mut fitting = FORMATS.iter().filter(|row| is_guessed && (row.2, row.3) == (scalar, count));
     Image {
         texel: scalar,

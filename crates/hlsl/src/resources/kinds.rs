@@ -137,6 +137,10 @@ impl Kind {
         self.geometry().is_some_and(|it| it.dim == Dim::DimSubpassData)
     }
 
+    pub(super) fn has_format(&self) -> bool {
+        self.geometry().is_some_and(|it| self.is_writable() || it.dim == Dim::DimBuffer)
+    }
+
     /// Whether it is a texture that is read by level or through a sampler.
     pub(super) fn has_levels(&self) -> bool {
         let is_plain = |it: Geometry| !it.multisampled && it.dim != Dim::DimBuffer;
