@@ -150,7 +150,10 @@ fn bindings(assembly: &str) -> String {
     let bound =
         after("OpDecorate ".into()).filter_map(|line| Some(line.split_once(" Binding ")?.0));
     let describe = |id: &str| {
-        let facts = after(format!("OpName {id} ")).chain(after(format!("OpDecorate {id} ")));
+        let decorations = ["OpDecorate", "OpDecorateString", "OpDecorateId"]
+            .into_iter()
+            .flat_map(|op| after(format!("{op} {id} ")));
+        let facts = after(format!("OpName {id} ")).chain(decorations);
         facts.chain(image(id)).collect::<Vec<_>>().join(", ") + "\n"
     };
     let mut lines: Vec<String> = bound.map(describe).collect();
@@ -200,6 +203,7 @@ fn set(options: &mut Options, words: &[&str]) -> Option<()> {
         ["ieee-strict"] => options.hlsl.ieee_strict = true,
         ["preserve-bindings"] => options.preserve_bindings = true,
         ["flatten-arrays"] => options.hlsl.flatten_resource_arrays = true,
+        ["reflect"] => options.hlsl.reflect = true,
         ["auto-shift"] => options.hlsl.auto_shift_bindings = true,
         ["shift", letter, amount] => {
             use RegisterClass::{B, S, T, U};

@@ -1,7 +1,7 @@
 //! Declares global variables on their first use.
 
 use spirv::{BuiltIn, Capability, Decoration as Kind, Op as Opcode, StorageClass, Word};
-use wavec_ir::{Decoration, FunctionId, Global, GlobalId, Type, TypeId};
+use wavec_ir::{Decoration, FunctionId, Global, GlobalId, Operand, Type, TypeId};
 use wavec_source::{Id, Loc, SpirvVersion, Stage};
 
 use crate::emitter::Emitter;

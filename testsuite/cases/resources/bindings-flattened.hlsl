@@ -4,7 +4,7 @@
 //@ option flatten-arrays
 //@ option auto-shift
 //@ option shift t 100
-struct Material { Texture2D layers[2]; SamplerState filter; };
+struct Material { Texture2D layers[2]; SamplerState filter; globallycoherent RWBuffer<uint> hits; };
 
 Texture2D taken : register(t2);
 Texture2D tooLongForTheGap[3];

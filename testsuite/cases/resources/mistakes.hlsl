@@ -7,6 +7,8 @@ Texture2D<double> tooWide;                                  //~ error unsupporte
 StructuredBuffer<Texture2D> nested;                         //~ error invalid-type
 StructuredBuffer bare;                                      //~ error invalid-template
 ConstantBuffer<float> notAStruct;                           //~ error invalid-type
+struct Later;
+StructuredBuffer<vk::BufferPointer<Later> > tooEarly;       //~ error unsupported
 Mixed mixed;                                                //~ error unsupported
 Texture2D square[2][2];                                     //~ error unsupported
 Texture2D wrongClass : register(u0);                        //~ error invalid-binding

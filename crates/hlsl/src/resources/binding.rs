@@ -62,7 +62,7 @@ impl Request {
                 Some(listed) => request = Request::at(listed.to, span),
                 None if !takes_binding(declaration) => {}
                 None => {
-                    let message = "once registers are bound by option, every resource needs a listed `register`";
+                    let message = "this needs a `register` that the options bind";
                     checker.sema.report(Code::InvalidBinding, span, message);
                 }
             }
@@ -86,7 +86,7 @@ impl Request {
     pub(super) fn for_globals(checker: &mut Checker<'_>, span: Span) -> Request {
         let settings = &checker.options.settings;
         if let Some(place) = settings.globals_binding {
-            // DXC shifts this binding and doesn't reserve it, and the other numbers follow from that.
+            // DXC shifts this binding and doesn't reserve it, which decides the other numbers.
             let request = Request::at(place, span).shifted(checker, Some(RegisterClass::B));
             let binding = Some(place.binding.saturating_add(request.lowest));
             return Request { binding, is_exclusive: false, ..request };
@@ -171,9 +171,10 @@ impl Allocator {
                 }
                 start = start.max(range.1);
             }
-            start.try_into().unwrap_or(u32::MAX)
+            let binding = start.try_into().unwrap_or(u32::MAX);
+            self.reserve(Request { binding: Some(binding), ..request }, count);
+            binding
         });
-        self.reserve(Request { binding: Some(binding), ..request }, count);
         Binding { set: request.set, binding }
     }
 }

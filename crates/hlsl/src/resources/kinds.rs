@@ -8,7 +8,7 @@ use wavec_sema::tree::{ExprId, ExprKind};
 use wavec_sema::{Block, Component, Field, Opaque, Record, Ty, TyKind};
 use wavec_source::{Code, Span, Symbol};
 
-use super::format;
+use super::{format, pointer};
 use crate::checker::Checker;
 use crate::modifiers::Modifiers;
 use crate::template::{TemplateArgument, TemplateArguments};
@@ -324,6 +324,11 @@ fn held_type(checker: &mut Checker<'_>, kind: &Kind, key: Key, span: Span) -> Op
         Family::Bytes => Ty::UINT,
         _ => checker.require_plain_data(element, span)?,
     };
+    if pointer::reaches_undefined(checker, item) {
+        let message = "define the structs that this points to before the buffer's type is named";
+        checker.sema.report(Code::Unsupported, span, message);
+        return None;
+    }
     if kind.family == Family::Constants {
         if checker.struct_info(item).is_none() {
             let message = format!("a `{}` holds a struct", kind.name);

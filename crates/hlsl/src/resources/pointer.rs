@@ -1,7 +1,7 @@
 //! Memory behind a device address: `vk::BufferPointer`, `vk::RawBufferLoad` and
 //! `vk::RawBufferStore`. A pointer is a reference to a block whose one field is the pointee.
 
-use wavec_ir::Op;
+use wavec_ir::{InternSet, Op};
 use wavec_sema::tree::{ExprId, Traits};
 use wavec_sema::{Component, Field, Rules, Ty, TyKind};
 use wavec_source::{Code, Span, Symbol};
@@ -64,6 +64,26 @@ fn parts(checker: &Checker<'_>, pointer: Ty) -> Option<(Ty, u32)> {
     let TyKind::Reference(id) = checker.sema.kind(pointer) else { return None };
     let block = &checker.sema.tree.types[id];
     Some((block.fields[0].ty, block.block?.alignment))
+}
+
+/// Whether pointers lead from `ty` to a struct with no body yet. Its layout can't be fixed then.
+pub(super) fn reaches_undefined(checker: &Checker<'_>, ty: Ty) -> bool {
+    let types = &checker.sema.tree.types;
+    let (mut reached, mut next) = (InternSet::from_iter([ty]), 0);
+    while let Some(&ty) = reached.get_index(next).filter(|_| !checker.resources.pointers.is_empty())
+    {
+        match types.kind(types.innermost(ty)) {
+            TyKind::Record(id) if checker.structs.get(&id).is_some_and(|it| !it.is_complete) => {
+                return true;
+            }
+            TyKind::Record(id) | TyKind::Reference(id) => {
+                reached.extend(types[id].fields.iter().map(|field| field.ty));
+            }
+            _ => {}
+        }
+        next += 1;
+    }
+    false
 }
 
 pub(super) fn arguments_of(checker: &Checker<'_>, ty: Ty) -> TemplateArguments {

@@ -14,6 +14,7 @@ use super::uses::Uses;
 use super::{constants, format, heap, offsets};
 use crate::Binding;
 use crate::checker::Checker;
+use crate::modifiers::Modifiers;
 
 /// The most variables that one struct or flattened array of resources becomes.
 const MAX_SPREAD: u64 = 4096;
@@ -211,8 +212,14 @@ impl Placement {
                 Some(record) => format!("{name}.{}", types[record].fields[index as usize].name),
                 None => format!("{name}[{index}]"),
             });
+            let members = checker.struct_info(ty).map_or(&[][..], |info| &info.members);
+            let member = members.iter().find(|member| member.field == index);
+            let outer = self.qualities;
+            self.qualities.is_coherent |=
+                member.is_some_and(|it| it.declaration.modifiers.intersects(Modifiers::COHERENCE));
             let ty = types.part(ty, index).unwrap_or(Ty::ERROR);
             let storage = with_stack(|| self.storage(checker, name, ty, span));
+            self.qualities = outer;
             checker.hidden_variable(Variable::new(name, ty, span, storage))
         };
         let parts: Vec<ExprId> = (0..count.unwrap_or(0)).map(part).collect();
