@@ -121,6 +121,7 @@ impl Checker<'_> {
             self.require(Gate::since(least, least), name, span);
         }
         self.enable(extension, is_enabled);
+        self.sema.module.variable_offsets |= self.has(GL_EXT_texture_offset_non_const);
     }
 
     fn enable(&mut self, extension: Extension, is_enabled: bool) {

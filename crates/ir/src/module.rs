@@ -20,6 +20,8 @@ pub struct Module {
     pub functions: Arena<FunctionId, Function>,
     pub entry_points: Vec<EntryPoint>,
     pub vulkan_memory_model: bool,
+    /// The source has asked for a device on which any texel offset may be a variable.
+    pub variable_offsets: bool,
     /// What the source asks for by name. All others follow from what is emitted.
     pub capabilities: Vec<spirv::Capability>,
     /// Those that the source asks for by a number that our grammar of SPIR-V lacks.

@@ -80,7 +80,9 @@ impl Pipeline<'_> {
                 self.resolve_resources(id)?;
             }
             let function = &self.module.functions[id];
-            if let Some(loc) = offsets::first_illegal(function) {
+            if !self.module.variable_offsets
+                && let Some(loc) = offsets::first_illegal(function)
+            {
                 let message = "only a gather takes an offset that isn't a constant";
                 diagnostics.error(Code::NotConstant, loc.into(), message);
             }

@@ -70,8 +70,8 @@ impl Liveness<'_> {
                 Op::Loop => flow.edges(flow.end(at)).next().is_none(),
                 Op::Exit | Op::Continue | Op::Fallthrough | Op::Unreachable => false,
                 Op::Repeat | Op::RepeatIf => false,
-// As in glslc and DXC, so that optimising doesn't change what the device must have.
-Op::Wave(op) => op.effects().contains(Effects::CONVERGENT),
+                // As in glslc and DXC, so that optimising doesn't change what the device must have.
+                Op::Wave(op) => op.effects().contains(Effects::CONVERGENT),
                 op if op.effects() == Effects::READS && op != Op::Variable => {
                     inst.flags.contains(Flags::VOLATILE)
                 }

@@ -77,6 +77,7 @@ impl<'t> Parser<'t> {
             Some(match keyword {
                 "target" => Self::target,
                 "vulkan_memory_model" => Self::memory_model,
+                "variable_offsets" => Self::variable_offsets,
                 "capability" => Self::capability,
                 "extension" => Self::extension,
                 "const" => Self::named_constant,
@@ -122,6 +123,11 @@ impl<'t> Parser<'t> {
             let versions = [V1_0, V1_1, V1_2, V1_3, V1_4, V1_5, V1_6];
             self.module.target.spirv = self.one_of("a version", &versions, version_name)?;
         }
+        Ok(())
+    }
+
+    fn variable_offsets(&mut self) -> Result<()> {
+        self.module.variable_offsets = true;
         Ok(())
     }
 

@@ -101,6 +101,7 @@ impl<'m> Printer<'m> {
             out += &format!("target vulkan {vulkan} spirv {spirv}\n");
         }
         out += word_if(*vulkan_memory_model, "vulkan_memory_model\n");
+        out += word_if(self.module.variable_offsets, "variable_offsets\n");
         out.extend(capabilities.iter().map(|capability| format!("capability {capability:?}\n")));
         out.extend(self.module.unknown_capabilities.iter().map(|it| format!("capability {it}\n")));
         out.extend(extensions.iter().map(|name| format!("extension {}\n", quoted(name.as_str()))));
