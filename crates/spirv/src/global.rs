@@ -39,6 +39,12 @@ impl Emitter<'_> {
 
     fn declare_global(&mut self, global: GlobalId) {
         let variable = &self.module.globals[global];
+        // A variable that a decoration names must be declared ahead of the one that has it.
+        for operand in variable.decorations.iter().flat_map(|it| &it.operands) {
+            if let &Operand::Global(named) = operand {
+                self.global(named);
+            }
+        }
         let user = self.out.loc;
         if variable.loc != Loc::NONE {
             self.out.loc = variable.loc;
