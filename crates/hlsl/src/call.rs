@@ -8,7 +8,7 @@ use wavec_source::{Code, Span, Symbol};
 use wavec_syntax::ast;
 
 use crate::checker::Checker;
-use crate::function::{Overload, OverloadSetId};
+use crate::function::{FunctionInfo, Overload, OverloadSetId};
 use crate::lookup::{Entity, Resolved, Wanted};
 use crate::template::TemplateArgument;
 use crate::{intrinsics, resources, wave};
@@ -184,6 +184,11 @@ impl<'a> Checker<'a> {
         types: &[Ty],
         span: Span,
     ) -> Choice<Candidate> {
+        if explicit.is_none()
+            && let Some(function) = self.exact_overload(set, types)
+        {
+            return Choice::Best(Candidate { function, generality: 0 });
+        }
         let mut candidates = SmallVec::<[Candidate; 4]>::new();
         for index in 0..self.overloads[set].len() {
             candidates.extend(match self.overloads[set][index] {
@@ -218,6 +223,15 @@ impl<'a> Checker<'a> {
                 choice => return choice,
             }
         }
+    }
+
+    /// Most calls need no conversion, and then nothing has to be ranked.
+    fn exact_overload(&self, set: OverloadSetId, types: &[Ty]) -> Option<FunctionId> {
+        self.overloads[set].iter().find_map(|overload| {
+            let &Overload::Function(function) = overload else { return None };
+            let FunctionInfo { parameters, is_const, .. } = &self.functions[function];
+            (!is_const && parameters.iter().map(|it| &it.ty).eq(types)).then_some(function)
+        })
     }
 
     /// A parameter that is an array with no length takes one of any length.

@@ -97,6 +97,9 @@ fn shape_cost(from: Shape, to: Shape) -> Option<u64> {
 /// A conversion is judged by how each of the two types gets to the one in which they meet. The
 /// order of the tiers is the one in which DXC is seen to prefer overloads.
 fn component_cost(from: Component, to: Component) -> u64 {
+    if from == to {
+        return 0;
+    }
     let common = common_component(from, to);
     let target = common.scalar();
     // The tiers of one step, for the argument's type and for the parameter's.
@@ -214,6 +217,9 @@ impl Checker<'_> {
         }
         if from.is_error() || to.is_error() {
             return self.sema.poison(span);
+        }
+        if from.shape().is_some() && from.shape() == to.shape() {
+            return self.sema.retype(value, to);
         }
         let Some(cost) = self.implicit_cost(from, to) else {
             let message = format!(

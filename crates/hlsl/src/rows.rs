@@ -1,6 +1,7 @@
 //! Resolves a call against a built-in's rows. HLSL doesn't rank every instance of a row: its type
 //! variable is the type in which the arguments meet, or else the nearest one that the row has.
 
+use smallvec::SmallVec;
 use wavec_sema::builtin::{Row, Shapes};
 use wavec_sema::check::{Choice, call_row, choose};
 use wavec_sema::tree::{ExprId, Mode};
@@ -24,11 +25,15 @@ impl Checker<'_> {
         if types.contains(&Ty::ERROR) {
             return None;
         }
-        let instances =
-            rows.into_iter().filter(|row| row.parameters.len() == types.len()).filter_map(|row| {
-                let variable = self.deduce_variable(row, &types)?;
-                Some(((row, variable), row.formals(variable)))
-            });
+        let mut instances = SmallVec::<[_; 2]>::new();
+        for row in rows.into_iter().filter(|row| row.parameters.len() == types.len()) {
+            let Some(variable) = self.deduce_variable(row, &types) else { continue };
+            let formals = row.formals(variable);
+            if formals.iter().map(|formal| &formal.ty).eq(&types) {
+                return Some((row, variable));
+            }
+            instances.push(((row, variable), formals));
+        }
         let choice = match choose(self, instances, &types) {
             Choice::Ambiguous(first, _) => Choice::Best(first),
             choice => choice,
@@ -83,10 +88,14 @@ impl Checker<'_> {
             Some((given, _)) => default_component(given),
             None => Component::I32,
         };
+        if row.components.contains(wanted) {
+            return Some(Numeric { component: wanted, shape });
+        }
         let has_16_bits = self.options.settings.enable_16bit_types;
-        let available = row.components.iter().filter(|&it| {
-            it == wanted || !it.is_literal() && (has_16_bits || it.scalar().bits() > 16)
-        });
+        let available = row
+            .components
+            .iter()
+            .filter(|&it| !it.is_literal() && (has_16_bits || it.scalar().bits() > 16));
         Some(Numeric { component: available.min_by_key(|&it| distance(wanted, it))?, shape })
     }
 }

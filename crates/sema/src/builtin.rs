@@ -115,13 +115,21 @@ impl<const SLOTS: usize> NameIndex<SLOTS> {
         candidates.find(|&index| name_at(index) == name)
     }
 
+    /// A name is tried in many small tables, so only a few of its bytes are hashed.
     const fn home(name: &str) -> usize {
-        let (mut hash, mut bytes) = (0_usize, name.as_bytes());
-        while let [byte, rest @ ..] = bytes {
-            hash = hash.wrapping_mul(31).wrapping_add(*byte as usize);
-            bytes = rest;
-        }
-        hash % SLOTS
+        let (bytes, len) = (name.as_bytes(), name.len());
+        let Some(last) = len.checked_sub(1) else { return 0 };
+        let sample = [
+            bytes[0],
+            bytes[len / 3],
+            bytes[len / 2],
+            bytes[len * 2 / 3],
+            bytes[len * 5 / 6],
+            bytes[last.saturating_sub(1)],
+            bytes[last],
+            len as u8,
+        ];
+        (u64::from_le_bytes(sample).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as usize % SLOTS
     }
 }
 

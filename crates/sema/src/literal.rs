@@ -9,7 +9,7 @@ pub enum Number {
 /// Splits a literal into its value and its suffix, or says what is wrong with it.
 pub fn parse(text: &str) -> Result<(Number, &str), &'static str> {
     let digits_end = |from: usize, radix: u32| {
-        text[from..].find(|c: char| !c.is_digit(radix)).map_or(text.len(), |length| from + length)
+        from + text.bytes().skip(from).take_while(|&byte| char::from(byte).is_digit(radix)).count()
     };
     let (start, radix) = match text.as_bytes() {
         [b'0', b'x' | b'X', ..] => (2, 16),

@@ -373,7 +373,7 @@ impl Tree {
             entry_points: Vec::new(),
             is_all_precise: false,
             counter_buffers: FxHashMap::default(),
-            expr_lists: Vec::with_capacity(expected_exprs / 2),
+            expr_lists: Vec::with_capacity(expected_exprs / 3),
             stmt_lists: Vec::new(),
         }
     }

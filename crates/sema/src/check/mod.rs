@@ -121,7 +121,7 @@ impl<'a> Sema<'a> {
         diagnostics: &'a mut Diagnostics,
     ) -> Sema<'a> {
         Sema {
-            tree: Tree::new(Types::new(spelling), token_count / 2),
+            tree: Tree::new(Types::new(spelling), token_count),
             module: Module { target, ..Module::default() },
             diagnostics,
             ast: Unit::default(),

@@ -1,7 +1,7 @@
 //! Makes nodes that compute values, and evaluates constant ones.
 
 use smallvec::SmallVec;
-use wavec_ir::{ConstId, Effects, Op, Scalar, TypeId};
+use wavec_ir::{ConstId, Effects, Number, Op, Scalar};
 use wavec_source::{Code, Span, with_stack};
 
 use super::Sema;
@@ -75,9 +75,9 @@ impl Sema<'_> {
 
     /// A scalar of any type, from a value that is converted to it.
     pub fn number(&mut self, value: f64, component: Component, span: Span) -> ExprId {
-        let exact = self.module.scalar_constant(Scalar::F64, value.to_bits());
-        let ty = TypeId::scalar(component.scalar());
-        let constant = self.module.fold(Op::Convert, ty, &[exact.into()]).unwrap_or(exact);
+        let constant = self
+            .module
+            .number_constant(Number::from_float(Scalar::F64, value).convert(component.scalar()));
         self.constant(constant, Ty::scalar(component), span)
     }
 
@@ -226,11 +226,26 @@ impl Sema<'_> {
     pub fn evaluate(&mut self, expr: ExprId) -> Option<ConstId> {
         match self.tree.exprs[expr] {
             Expr { kind: ExprKind::Constant(constant), .. } => Some(constant),
+            // A literal in the type of its use, as in most indices, is too common to be lowered.
+            Expr { kind: ExprKind::Convert(literal), ty, .. }
+                if ty.shape() == Some(Shape::Scalar) && self.fixed_number(literal).is_some() =>
+            {
+                Some(
+                    self.module.number_constant(
+                        self.fixed_number(literal)?.convert(ty.component()?.scalar()),
+                    ),
+                )
+            }
             Expr { traits, .. } if traits.contains(Traits::CONSTANT) => {
                 lower::evaluate(&self.tree, &mut self.module, &mut self.representations, expr)
             }
             _ => None,
         }
+    }
+
+    fn fixed_number(&self, expr: ExprId) -> Option<Number> {
+        let ExprKind::Constant(constant) = self.tree.exprs[expr].kind else { return None };
+        self.module.number(constant)
     }
 
     /// The value of an integer or bool that is fixed at compile time.
