@@ -11,6 +11,8 @@ pub struct Case {
     pub path: PathBuf,
     /// The file to compile.
     pub shader: PathBuf,
+    /// The case that is drawn with this one, its fragment shader.
+    pub vertex_shader: Option<PathBuf>,
     /// The words of each `option` directive.
     pub options: Vec<Vec<String>>,
     pub validator_flags: Vec<String>,
@@ -35,6 +37,7 @@ impl Case {
         let mut case = Case {
             path: path.to_owned(),
             shader: path.to_owned(),
+            vertex_shader: None,
             options: Vec::new(),
             validator_flags: Vec::new(),
             snapshots: Vec::new(),
@@ -63,6 +66,7 @@ impl Case {
             match head.split_whitespace().collect::<Vec<_>>()[..] {
                 [] => bail!("the directive is empty"),
                 ["compile", other] => self.shader = self.path.with_file_name(other),
+                ["vertex", other] => self.vertex_shader = Some(self.path.with_file_name(other)),
                 ["option", ..] => self.options.push(words().collect()),
                 ["validate", ..] => self.validator_flags.extend(words()),
                 ["snapshot", ..] => self.snapshots.extend(words()),

@@ -3,6 +3,7 @@
 
 mod case;
 mod formula;
+mod request;
 mod run;
 mod values;
 
@@ -11,7 +12,8 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, ensure};
 pub use case::{Case, Mark};
-pub use run::{Buffer, BufferKind, Device, Dispatch, Request, Run};
+pub use request::{Format, Image, Kind, Request, Resource, Sampler, Shader};
+pub use run::{Device, Dispatch, Run};
 
 /// Checks a module with `spirv-val`.
 pub fn validate(module: &[u32], flags: &[&str]) -> anyhow::Result<()> {

@@ -1,4 +1,4 @@
-//! Runs a compute shader and checks its buffers.
+//! Runs a dispatch or a draw and checks its buffers and images.
 //!
 //! Each run is a process of the `dispatch` program, because lavapipe fixes its number of lanes
 //! when it is loaded, and so that a driver's crash fails only one case.
@@ -7,43 +7,9 @@ use std::collections::BTreeMap;
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
-use serde::{Deserialize, Serialize};
 
-use crate::pipe;
 use crate::values::{UNWRITTEN, Values};
-
-/// What `dispatch` reads. It answers with the contents of each buffer.
-#[derive(Serialize, Deserialize)]
-pub struct Request {
-    pub module: Vec<u32>,
-    pub entry: String,
-    /// The run fails if the device's subgroups have another size.
-    pub lanes: u32,
-    pub groups: [u32; 3],
-    pub buffers: Vec<Buffer>,
-    pub push_constants: Vec<u8>,
-    pub specialization: Vec<(u32, Vec<u8>)>,
-}
-
-/// In descriptor set 0.
-#[derive(Serialize, Deserialize)]
-pub struct Buffer {
-    pub binding: u32,
-    /// Its position in an array of descriptors.
-    pub element: u32,
-    pub kind: BufferKind,
-    pub bytes: Vec<u8>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum BufferKind {
-    Storage,
-    Uniform,
-    /// A square of single floats, with a sampler that filters linearly and clamps.
-    Texture,
-    /// A square of single `uint`s, as a storage image.
-    Image,
-}
+use crate::{Kind, Request, Resource, Sampler, Shader, pipe};
 
 /// The path of the `dispatch` program.
 #[derive(Clone, Copy)]
@@ -70,7 +36,7 @@ impl Dispatch {
 }
 
 impl Device {
-    /// Returns the contents of each buffer.
+    /// Returns the contents of each resource.
     fn run(self, request: &Request) -> Result<Vec<Vec<u8>>> {
         let mut command = Command::new(self.dispatch.0);
         command.env("LP_NATIVE_VECTOR_WIDTH", (32 * self.lanes).to_string());
@@ -78,7 +44,7 @@ impl Device {
         command.env("MESA_SHADER_CACHE_DISABLE", "true");
         let answer = pipe(&mut command, &serde_json::to_vec(request)?)?;
         let contents: Vec<Vec<u8>> = serde_json::from_slice(&answer)?;
-        ensure!(contents.len() == request.buffers.len(), "some buffers didn't come back");
+        ensure!(contents.len() == request.resources.len(), "some resources didn't come back");
         Ok(contents)
     }
 }
@@ -89,7 +55,9 @@ pub struct Run {
     groups: Option<[u32; 3]>,
     tolerance: f64,
     repeats: Option<usize>,
-    buffers: BTreeMap<(u32, u32, BufferKind), String>,
+    draw: Option<[u32; 4]>,
+    resources: BTreeMap<(u32, u32), (Kind, String)>,
+    samplers: Vec<(u32, Sampler)>,
     push_constants: Option<String>,
     specialization: BTreeMap<u32, String>,
     expected: BTreeMap<u32, String>,
@@ -98,10 +66,34 @@ pub struct Run {
 impl Run {
     pub(crate) fn read(&mut self, head: &[&str], values: &str) -> Result<()> {
         let list = match *head {
-            ["storage", place] => self.contents(place, BufferKind::Storage)?,
-            ["uniform", place] => self.contents(place, BufferKind::Uniform)?,
-            ["texture", place] => self.contents(place, BufferKind::Texture)?,
-            ["image", place] => self.contents(place, BufferKind::Image)?,
+            [
+                name @ ("storage" | "uniform" | "texture" | "image" | "input" | "target"),
+                place,
+                ref details @ ..,
+            ] => {
+                let (binding, element) = place.split_once('.').unwrap_or((place, "0"));
+                let empty = (Kind::parse(name, details)?, String::new());
+                &mut self.resources.entry((binding.parse()?, element.parse()?)).or_insert(empty).1
+            }
+            ["sampler", binding, name] => {
+                let sampler = match name {
+                    "nearest" => Sampler::Nearest,
+                    "linear" => Sampler::Linear,
+                    "less" => Sampler::Less,
+                    _ => bail!("`{name}` is no sampler"),
+                };
+                self.samplers.push((binding.parse()?, sampler));
+                return Ok(());
+            }
+            ["draw", vertices, instances, "from", vertex, instance] => {
+                self.draw = Some([
+                    vertices.parse()?,
+                    instances.parse()?,
+                    vertex.parse()?,
+                    instance.parse()?,
+                ]);
+                return Ok(());
+            }
             ["push"] => self.push_constants.get_or_insert_default(),
             ["constant", id] => self.specialization.entry(id.parse()?).or_default(),
             ["expect", binding] => self.expected.entry(binding.parse()?).or_default(),
@@ -123,55 +115,51 @@ impl Run {
         Ok(())
     }
 
-    /// `place` is a binding, or as in `2.1` an element of an array.
-    fn contents(&mut self, place: &str, kind: BufferKind) -> Result<&mut String> {
-        let (binding, element) = place.split_once('.').unwrap_or((place, "0"));
-        Ok(self.buffers.entry((binding.parse()?, element.parse()?, kind)).or_default())
-    }
-
     pub(crate) fn expects(&self) -> bool {
         !self.expected.is_empty()
     }
 
-    pub fn check(&self, module: &[u32], entry: &str, device: Device) -> Result<()> {
+    /// Such a case tests nothing that depends on the lanes.
+    pub fn has_texels(&self) -> bool {
+        self.resources.values().any(|(kind, _)| !matches!(kind, Kind::Storage | Kind::Uniform))
+    }
+
+    pub fn check(&self, shaders: Vec<Shader>, device: Device) -> Result<()> {
         let repeats = self.repeats.unwrap_or(1);
         let expected = self.expected.iter().map(|(&binding, text)| {
             Ok((binding, Values::parse(&text.repeat(repeats), device.lanes)?))
         });
         let expected: BTreeMap<u32, Values> = expected.collect::<Result<_>>()?;
-        let mut request = self.request(module, entry, device.lanes)?;
+        let mut request = self.request(shaders, device.lanes)?;
         for (&binding, values) in &expected {
-            if !request.buffers.iter().any(|buffer| buffer.binding == binding) {
+            if !request.resources.iter().any(|resource| resource.binding == binding) {
                 let bytes = vec![UNWRITTEN; values.size()];
-                request.buffers.push(Buffer {
-                    binding,
-                    element: 0,
-                    kind: BufferKind::Storage,
-                    bytes,
-                });
+                request.resources.push(Resource { binding, kind: Kind::Storage, bytes });
             }
         }
-        for (Buffer { binding, .. }, found) in request.buffers.iter().zip(device.run(&request)?) {
+        for (Resource { binding, .. }, found) in request.resources.iter().zip(device.run(&request)?)
+        {
             if let Some(values) = expected.get(binding) {
                 let checked = values.check(&found, self.tolerance);
-                checked.with_context(|| format!("in the buffer at binding {binding}"))?;
+                checked.with_context(|| format!("at binding {binding}"))?;
             }
         }
         Ok(())
     }
 
-    fn request(&self, module: &[u32], entry: &str, lanes: u32) -> Result<Request> {
+    fn request(&self, shaders: Vec<Shader>, lanes: u32) -> Result<Request> {
         let bytes = |text: &String| Values::parse(text, lanes).map(|values| values.bytes());
-        let buffers = self.buffers.iter().map(|(&(binding, element, kind), text)| {
-            Ok(Buffer { binding, element, kind, bytes: bytes(text)? })
+        let resources = self.resources.iter().map(|(&(binding, _), &(kind, ref text))| {
+            Ok(Resource { binding, kind, bytes: bytes(text)? })
         });
         let specialization = self.specialization.iter().map(|(&id, text)| Ok((id, bytes(text)?)));
         Ok(Request {
-            module: module.to_vec(),
-            entry: entry.to_owned(),
+            shaders,
             lanes,
             groups: self.groups.unwrap_or([1; 3]),
-            buffers: buffers.collect::<Result<_>>()?,
+            draw: self.draw.unwrap_or([3, 1, 0, 0]),
+            resources: resources.collect::<Result<_>>()?,
+            samplers: self.samplers.clone(),
             push_constants: self.push_constants.as_ref().map_or(Ok(Vec::new()), bytes)?,
             specialization: specialization.collect::<Result<_>>()?,
         })

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use libtest_mimic::{Arguments, Trial};
 use wavec::hlsl::{BufferLayout, MatrixOrder, RegisterClass, Shift};
 use wavec::{Compiler, Emit, Options, Output, Severity, Source, names};
-use wavec_testsuite::{Case, Device, Dispatch, Mark, validate};
+use wavec_testsuite::{Case, Device, Dispatch, Mark, Shader, validate};
 
 const SNAPSHOTS: [&str; 5] = ["tree", "ir", "spvasm", "bindings", "messages"];
 const HEADERS: [&str; 2] = ["h", "hlsli"];
@@ -53,7 +53,8 @@ fn trials_of(path: &Path, devices: &[Device]) -> Vec<Trial> {
         Ok(case) => Arc::new(case),
         Err(error) => return vec![trial(name, || Err(error))],
     };
-    let runs = devices.iter().filter(|_| case.run.is_some()).map(|&device| {
+    let count = case.run.as_ref().map_or(0, |run| if run.has_texels() { 1 } else { devices.len() });
+    let runs = devices[..count].iter().map(|&device| {
         let case = Arc::clone(&case);
         trial(format!("{name} on {} lanes", device.lanes), move || execute(&case, device))
     });
@@ -77,12 +78,18 @@ fn check(case: &Case) -> Result<()> {
 
 fn execute(case: &Case, device: Device) -> Result<()> {
     let run = case.run.as_ref().context("the case doesn't run")?;
+    let vertex_shader = case.vertex_shader.as_deref().map(Case::load).transpose()?;
     for (optimize, level) in LEVELS {
-        let output = module(case, optimize).context(level)?;
-        let words = output.spirv().context("a case with errors can't run")?;
-        run.check(words, output.entry_point().unwrap_or("main"), device).context(level)?;
+        let shaders = vertex_shader.iter().chain([case]).map(|case| shader(case, optimize));
+        run.check(shaders.collect::<Result<_>>().context(level)?, device).context(level)?;
     }
     Ok(())
+}
+
+fn shader(case: &Case, optimize: bool) -> Result<Shader> {
+    let output = module(case, optimize)?;
+    let module = output.spirv().context("a case with errors can't run")?.to_vec();
+    Ok(Shader { module, entry: output.entry_point().unwrap_or("main").into() })
 }
 
 /// Compiles to SPIR-V, with exactly the marked diagnostics, and validates the module.

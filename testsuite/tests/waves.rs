@@ -71,7 +71,8 @@ fn every_emulated_partition_gives_the_right_values() -> anyhow::Result<()> {
     let (words, run) = (words.unwrap(), case.run.unwrap());
     validate(&words, &["--target-env", "vulkan1.2"])?;
     let devices = Dispatch(env!("CARGO_BIN_EXE_dispatch")).devices()?;
-    devices.into_iter().try_for_each(|device| run.check(&words, "main", device))
+    let shader = wavec_testsuite::Shader { module: words, entry: "main".into() };
+    devices.into_iter().try_for_each(|device| run.check(vec![shader.clone()], device))
 }
 
 #[derive(Clone, Copy, PartialEq)]

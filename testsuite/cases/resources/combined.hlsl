@@ -1,7 +1,8 @@
 // A combined sampler and an explicit format survive variables, structs and results.
 //@ snapshot bindings
-//@ texture 1: f32 1 2 3 4
-//@ image 2: u32 7
+//@ texture 1 2d r32f 2x2: f32 1 2 3 4
+//@ sampler 1 linear
+//@ image 2 2d r32ui 1x1: u32 7
 RWStructuredBuffer<float> results : register(u0);
 [[vk::combinedImageSampler]] Texture2D<float> grid : register(t1);
 [[vk::combinedImageSampler]] SamplerState smooth : register(s1);

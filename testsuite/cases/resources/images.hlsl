@@ -1,4 +1,4 @@
-//@ image 1: u32 10 20 30 40
+//@ image 1 2d r32ui 2x2: u32 10 20 30 40
 RWStructuredBuffer<uint> results : register(u0);
 globallycoherent RWTexture2D<uint> image : register(u1);
 

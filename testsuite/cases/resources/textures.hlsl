@@ -1,4 +1,5 @@
-//@ texture 1: f32 16*{i}
+//@ texture 1 2d r32f 4x4: f32 16*{i}
+//@ sampler 1 linear
 //@ tolerance 0.01
 RWStructuredBuffer<float4> results : register(u0);
 Texture2D<float> grid : register(t1);
