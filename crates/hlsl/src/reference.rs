@@ -8,6 +8,7 @@ use wavec_sema::tree::{ExprId, ExprKind, FunctionId, Mode, Storage};
 
 use crate::checker::Checker;
 use crate::modifiers::Modifiers;
+use crate::resources;
 
 impl Checker<'_> {
     /// If `place` is in an `inout` parameter of the current function, that is no longer copied.
@@ -35,6 +36,7 @@ impl Checker<'_> {
         let first = usize::from(self.functions[callee].owner.is_some());
         for (position, &argument) in arguments.iter().enumerate() {
             let modifiers = self.functions[callee].parameters[position].modifiers;
+            resources::pass_coherence_back(self, modifiers, argument);
             if !modifiers.contains(Modifiers::IN | Modifiers::OUT) {
                 continue;
             }

@@ -168,6 +168,9 @@ impl<'a> Checker<'a> {
     /// A variable that lives in the shader's own memory.
     fn shader_variable(&mut self, declaration: &Declaration, value: Option<ExprId>) -> VariableId {
         let modifiers = declaration.modifiers;
+        if let Some(value) = value {
+            resources::pass_coherence_back(self, modifiers, value);
+        }
         for attribute in declaration.attributes.iter().filter(|it| it.name != "vk::aliased_pointer")
         {
             let message =

@@ -3,9 +3,11 @@
 use wavec_sema::Ty;
 use wavec_source::{Code, Span};
 
+use super::declare::Declared;
 use crate::checker::Checker;
 use crate::declaration::Declaration;
 use crate::modifiers::Modifiers;
+use wavec_sema::tree::ExprId;
 
 /// Those that only a global variable or a buffer can have.
 const OF_GLOBALS: &[&str] = &[
@@ -36,6 +38,20 @@ pub(crate) fn note_coherence(checker: &mut Checker<'_>, ty: Ty, modifiers: Modif
     } else {
         let message = format!("only a writable resource can be `{}`", coherence.word());
         checker.sema.report(Code::InvalidQualifier, span, message);
+    }
+}
+
+/// SPIR-V marks only variables as coherent, so the global that a `globallycoherent` local or
+/// parameter is given becomes so.
+pub(crate) fn pass_coherence_back(checker: &mut Checker<'_>, holder: Modifiers, value: ExprId) {
+    if !holder.intersects(Modifiers::COHERENCE) {
+        return;
+    }
+    let root = checker.sema.root_variable(value);
+    for declared in &mut checker.resources.declared {
+        if let Declared::Variable(id, _, qualities) = declared {
+            qualities.is_coherent |= Some(*id) == root;
+        }
     }
 }
 

@@ -28,7 +28,7 @@ use wavec_sema::tree::ExprId;
 use wavec_sema::{RecordId, Rules, Ty, TyKind};
 use wavec_source::{Code, Span, Symbol, TokenKind, TokenStream};
 
-pub(crate) use self::attributes::{forbid_attributes, note_coherence};
+pub(crate) use self::attributes::{forbid_attributes, note_coherence, pass_coherence_back};
 pub(crate) use self::constants::{declare_buffer_member, open_buffer};
 pub(crate) use self::declare::declare_global;
 use self::kinds::{Family, Kind};
