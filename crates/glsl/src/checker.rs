@@ -174,7 +174,6 @@ impl<'a> Rules<'a> for Checker<'a> {
     const CONVENTIONS: Conventions = Conventions {
         ranking: Ranking::PerArgument,
         value_before_target: false,
-        out_keeps_value: false,
         loop_body_shares_scope: true,
         code_before_first_case: false,
         labels_in_blocks: false,

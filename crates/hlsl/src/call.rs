@@ -286,6 +286,7 @@ impl<'a> Checker<'a> {
             }
         }
         let Some(owner) = owner else {
+            self.choose_passing(&mut formals, &all);
             let call = pass_arguments(self, &formals, &all, span, |sema, passed| {
                 sema.call(function, passed, span)
             });
@@ -301,6 +302,7 @@ impl<'a> Checker<'a> {
             this.body.is_none() || self.sema.tree.variables[this.parameters[0].variable].is_written;
         let (object, steps) = self.method_object(object, may_write, &mut formals[0]);
         all.insert(0, object);
+        self.choose_passing(&mut formals, &all);
         let unwritten = self
             .sema
             .root_variable(object)

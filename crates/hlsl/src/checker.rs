@@ -203,7 +203,6 @@ impl<'a> Rules<'a> for Checker<'a> {
         ranking: Ranking::Total,
         value_before_target: true,
         // The language leaves it undefined, but shaders rely on what DXC does.
-        out_keeps_value: true,
         loop_body_shares_scope: false,
         code_before_first_case: true,
         labels_in_blocks: true,

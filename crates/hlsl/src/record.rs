@@ -311,17 +311,15 @@ impl<'a> Checker<'a> {
         let Some(bits) = bits else { return storage };
         let storage = self.sema.once_place(storage);
         let [offset, width] = [bits.offset, bits.width].map(|it| self.sema.uint(it, span));
-        let read = self.sema.op(
-            Op::BitFieldExtract,
-            self.sema.ty(storage),
-            &[storage, offset, width],
-            span,
-        );
+        let word = self.sema.ty(storage);
+        let read = self.sema.op(Op::BitFieldExtract, word, &[storage, offset, width], span);
         let mut place = self.sema.retype(read, ty);
         if self.sema.is_writable(storage) {
             place = self.sema.accessor(place, |sema, value| {
                 let inserted = insert_bits(sema, storage, value, bits);
-                sema.store(storage, inserted, span)
+                let stored = sema.store(storage, inserted, span);
+                let kept = sema.op(Op::BitFieldExtract, word, &[stored, offset, width], span);
+                sema.retype(kept, ty)
             });
         }
         self.sema.sequence(&[storage], place, span)

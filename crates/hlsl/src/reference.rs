@@ -1,10 +1,13 @@
-//! Finds the `inout` parameters that must stand for their argument's own place.
+//! Finds the `out` and `inout` parameters that must stand for their argument's own place.
 //!
-//! An atomic operation on a copy would be no use, and a function that ends the invocation never
-//! gets to copy a ray's payload back.
+//! An atomic operation on a copy would be no use, copying shared memory back would undo the writes
+//! of other invocations, and a function that ends the invocation never gets to copy a ray's
+//! payload back.
 
 use wavec_ir::spirv::StorageClass;
-use wavec_sema::tree::{ExprId, ExprKind, FunctionId, Mode, Storage};
+use wavec_sema::check::Formal;
+use wavec_sema::tree::{ExprId, ExprKind, FunctionId, Mode, Storage, Traits};
+use wavec_sema::{Shape, TyKind};
 
 use crate::checker::Checker;
 use crate::modifiers::Modifiers;
@@ -47,6 +50,66 @@ impl Checker<'_> {
             if mode == Mode::Reference && self.sema.require_writable(argument) {
                 self.keep_in_place(argument);
             }
+        }
+    }
+
+    /// Settles how one call passes its `out` and `inout` arguments. As in DXC, what the function
+    /// leaves unwritten keeps its value.
+    pub(crate) fn choose_passing(&self, formals: &mut [Formal], arguments: &[ExprId]) {
+        for (position, &argument) in arguments.iter().enumerate() {
+            let (formal, ty) = (formals[position], self.sema.ty(argument));
+            if !matches!(formal.mode, Mode::Out | Mode::InOut)
+                || !self.sema.is_writable(argument)
+                || self.sema.traits(argument).contains(Traits::WRITE_ONLY)
+            {
+                continue;
+            }
+            // Two arguments that may overlap stay apart until the function returns.
+            let may_overlap = |other: usize| {
+                other != position
+                    && formals[other].mode != Mode::In
+                    && self.sema.root_variable(arguments[other])
+                        == self.sema.root_variable(argument)
+            };
+            if ty == formal.ty
+                && self.may_be_shared(argument)
+                && self.has_plain_address(argument)
+                && !(0..arguments.len()).any(may_overlap)
+            {
+                formals[position].mode = Mode::Reference;
+            } else if ty == formal.ty || ty.shape().is_some() && ty.shape() == formal.ty.shape() {
+                formals[position].mode = Mode::InOut;
+            }
+        }
+    }
+
+    /// A parameter that isn't passed by value lies wherever its argument does.
+    fn may_be_shared(&self, place: ExprId) -> bool {
+        let root = self.sema.root_variable(place);
+        let parameters = self.function.map(|it| &self.sema.tree.functions[it].parameters[..]);
+        let mut parameters = parameters.unwrap_or_default().iter();
+        self.is_shared(place)
+            || parameters.any(|it| Some(it.variable) == root && it.mode != Mode::In)
+    }
+
+    /// Whether a pointer alone is enough to read and write the place.
+    fn has_plain_address(&self, mut place: ExprId) -> bool {
+        let (tree, traits) = (&self.sema.tree, self.sema.traits(place));
+        if traits.coherence().is_some()
+            || traits.contains(Traits::PRECISE)
+            || tree.types.contains(self.sema.ty(place), |it| matches!(it, TyKind::Opaque(_)))
+        {
+            return false;
+        }
+        let is_matrix = |it| self.sema.ty(it).shape().is_some_and(Shape::is_matrix);
+        loop {
+            place = match tree.exprs[place].kind {
+                ExprKind::Field(base, _) | ExprKind::Index(base, _) if !is_matrix(base) => base,
+                ExprKind::Variable(id) => {
+                    return !matches!(tree.variables[id].storage, Storage::Alias(_));
+                }
+                kind => return matches!(kind, ExprKind::Deref(_)),
+            };
         }
     }
 

@@ -75,7 +75,7 @@ pub enum ExprKind {
         element: ExprId,
     },
     /// A place that code reads and writes, such as a texel or a bit field. `write` finds the new
-    /// value in `incoming`.
+    /// value in `incoming`. If it has the place's type, it gives the value that the place keeps.
     Accessor {
         read: ExprId,
         write: ExprId,
@@ -264,7 +264,7 @@ pub enum Storage {
 pub struct Global {
     pub class: StorageClass,
     pub decorations: Vec<Decoration>,
-    /// One that isn't a constant runs before the entry point, in the order of the variables.
+    /// One that isn't a constant runs before the entry point, in the order of their checking.
     pub initializer: Option<ExprId>,
     /// For a resource or an array of them, the descriptor's type if it says more than the
     /// variable's type does, such as an image's format.

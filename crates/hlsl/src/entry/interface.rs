@@ -215,8 +215,9 @@ fn upside_down(sema: &mut Sema<'_>, place: ExprId, written_in_parts: bool) -> Ex
             |sema: &mut Sema<'_>, value| sema.op(Op::Mul, sema.ty(sign), &[value, sign], span);
         let read = flip(sema, place);
         sema.accessor(read, |sema, value| {
-            let value = flip(sema, value);
-            sema.store(place, value, span)
+            let flipped = flip(sema, value);
+            let store = sema.store(place, flipped, span);
+            sema.sequence(&[store], value, span)
         })
     };
     let signs = [1.0, -1.0, 1.0, 1.0].map(|sign| sema.number(sign, Component::F32, span));

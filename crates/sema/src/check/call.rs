@@ -7,7 +7,7 @@ use wavec_source::Span;
 use super::{Formal, Rules, Sema};
 use crate::Numeric;
 use crate::builtin::Row;
-use crate::tree::{ExprId, ExprKind, FunctionId, Intrinsic, Mode, Precision, Storage, Traits};
+use crate::tree::{ExprId, ExprKind, FunctionId, Intrinsic, Mode, Precision};
 
 /// Converts the arguments, has `call` make the call from them, and copies results back after it.
 pub fn pass_arguments<'a, R: Rules<'a>>(
@@ -45,8 +45,8 @@ pub fn pass_arguments<'a, R: Rules<'a>>(
 }
 
 /// The address of a temporary that stands in for `argument`, and the code that copies it back.
-fn pass_by_copy<'a, R: Rules<'a>>(
-    rules: &mut R,
+fn pass_by_copy<'a>(
+    rules: &mut impl Rules<'a>,
     formal: Formal,
     argument: ExprId,
 ) -> (ExprId, ExprId) {
@@ -54,11 +54,7 @@ fn pass_by_copy<'a, R: Rules<'a>>(
     let (ty, span) = (sema.ty(argument), sema.span(argument));
     let (place, temporary) = (sema.once_place(argument), sema.temporary(formal.ty, span));
     let mut steps = SmallVec::<[ExprId; 3]>::from_slice(&[place, temporary]);
-    let is_local = |id| matches!(sema.tree.variables[id].storage, Storage::Local);
-    let is_variable = ty == formal.ty
-        && sema.root_variable(argument).is_some_and(is_local)
-        && !sema.traits(argument).contains(Traits::WRITE_ONLY);
-    if formal.mode == Mode::InOut || R::CONVENTIONS.out_keeps_value && is_variable {
+    if formal.mode == Mode::InOut {
         let value = rules.convert(place, formal.ty);
         steps.push(rules.sema().store(temporary, value, span));
     }

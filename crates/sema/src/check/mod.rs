@@ -41,8 +41,6 @@ pub struct Conventions {
     pub ranking: Ranking,
     /// In `a = b`, `b` is evaluated before the place `a` is found.
     pub value_before_target: bool,
-    /// What a function leaves unwritten of an `out` parameter keeps the variable's old value.
-    pub out_keeps_value: bool,
     /// A loop's body can't redeclare what its header declares.
     pub loop_body_shares_scope: bool,
     /// A switch may have statements before its first label.

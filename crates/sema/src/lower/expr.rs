@@ -57,8 +57,7 @@ impl Lowerer<'_, '_> {
                 let place = self.place(target);
                 let value = self.value(value);
                 self.locate(id);
-                self.store(&place, value);
-                value
+                self.assign(&place, value)
             }
             ExprKind::Conditional(condition, yes, no) => self.conditional(condition, yes, no, id),
             ExprKind::Address(place) => {

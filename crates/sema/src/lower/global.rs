@@ -99,7 +99,7 @@ impl Context<'_> {
             .extend(tree.variables.ids().filter(|&id| initializer(id).is_some_and(has_effects)));
 
         // An initializer may bring in globals that come before its own, so each is lowered apart
-        // and the order is settled at the end.
+        // and the order is settled at the end. It is that of the definitions, not the declarations.
         let mut steps = Vec::new();
         while let Some(&id) = self.entry.initialized.get_index(steps.len()) {
             let function = ir::Function::new(Some(tree.variables[id].name), TypeId::VOID);
@@ -109,7 +109,7 @@ impl Context<'_> {
                 let place = lowerer.variable(id);
                 lowerer.store(&place, value);
             }
-            steps.push((id, lowerer.finish()));
+            steps.push((initializer(id), lowerer.finish()));
         }
         if steps.is_empty() {
             return main;

@@ -273,17 +273,25 @@ impl Lowerer<'_, '_> {
         self.b.with_flags(Flags::NON_UNIFORM, |b| b.apply(Op::Copy, &[value]))
     }
 
+    /// Stores, and gives the value as the place keeps it.
+    pub(super) fn assign(&mut self, place: &Place, value: Value) -> Value {
+        let Operand::Accessor { write, incoming, element, .. } = place.operand else {
+            self.store(place, value);
+            return value;
+        };
+        element.into_iter().for_each(|(id, index)| self.bind(id, index));
+        self.bind(incoming, value);
+        let kept = self.place(write);
+        if kept.ty == place.ty { self.load(&kept) } else { value }
+    }
+
     pub(super) fn store(&mut self, place: &Place, value: Value) {
         match &place.operand {
             Operand::Value(_) => {
                 self.unsupported(TypeId::VOID, "this can't be written");
             }
             Operand::Pointer(pointer) => self.store_pointer(pointer, value, place.traits),
-            &Operand::Accessor { write, incoming, element, .. } => {
-                element.into_iter().for_each(|(id, index)| self.bind(id, index));
-                self.bind(incoming, value);
-                self.discard(write);
-            }
+            Operand::Accessor { .. } => _ = self.assign(place, value),
             // The other parts may be unreadable, or another invocation's to write.
             Operand::Part(whole, index) if matches!(whole.operand, Operand::Gathered(_)) => {
                 let index = self.b.convert(*index, wavec_ir::Scalar::U32);
