@@ -1,7 +1,7 @@
 //! The way of a parsed shader to SPIR-V: check, lower, map wave operations, optimise, emit.
 
 use wavec_hlsl::Profile;
-use wavec_ir::Module;
+use wavec_ir::{Module, Op};
 use wavec_mapping::Features;
 use wavec_passes::Level;
 use wavec_sema::Program;
@@ -121,7 +121,8 @@ pub(crate) fn run(
     if options.emit == Emit::Ir {
         return Some(Artifact::Text(module.to_string()));
     }
-    wavec_spirv::emit(&module, &emission(reading, options), diagnostics).map(Artifact::Spirv)
+    wavec_spirv::emit(&module, &emission(&module, reading, options), diagnostics)
+        .map(Artifact::Spirv)
 }
 
 /// `None` if the step reported an error or, in a debug build, broke a rule of the IR.
@@ -136,7 +137,11 @@ fn verify(module: &Module, step: &str, diagnostics: &mut Diagnostics) -> Option<
     (!diagnostics.has_errors()).then_some(())
 }
 
-fn emission<'a>(reading: &'a Reading, options: &'a Options) -> wavec_spirv::Options<'a> {
+fn emission<'a>(
+    module: &Module,
+    reading: &'a Reading,
+    options: &'a Options,
+) -> wavec_spirv::Options<'a> {
     let mut emission = wavec_spirv::Options {
         names: options.names,
         lines: options.debug_info.then_some(&reading.preprocessed.map),
@@ -158,6 +163,11 @@ fn emission<'a>(reading: &'a Reading, options: &'a Options) -> wavec_spirv::Opti
             let version = 100 * u32::from(model.major) + 10 * u32::from(model.minor);
             emission.source = Some((Language::Hlsl, version));
             emission.allowed_extensions = (!extensions.is_empty()).then_some(extensions);
+            // A shader that asks for helper lanes must see those that `discard` makes.
+            let mut insts = module.functions.values().flat_map(|function| function.insts.values());
+            if insts.any(|inst| inst.op == Op::IsHelperInvocationEXT) {
+                emission.discard = Discard::Demote;
+            }
         }
     }
     emission
