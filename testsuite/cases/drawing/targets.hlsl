@@ -1,4 +1,5 @@
 //@ option stage frag
+//@ option target vulkan1.3
 //@ vertex clipped.vert
 //@ draw 3 2 from 0 0
 //@ target 0 rgba32f 4x2: f32 32*-1
