@@ -11,8 +11,8 @@ pub struct Case {
     pub path: PathBuf,
     /// The file to compile.
     pub shader: PathBuf,
-    /// The case that is drawn with this one, its fragment shader.
-    pub vertex_shader: Option<PathBuf>,
+    /// The cases that are drawn with this one, a fragment shader.
+    pub earlier_stages: Vec<PathBuf>,
     /// The words of each `option` directive.
     pub options: Vec<Vec<String>>,
     pub validator_flags: Vec<String>,
@@ -37,7 +37,7 @@ impl Case {
         let mut case = Case {
             path: path.to_owned(),
             shader: path.to_owned(),
-            vertex_shader: None,
+            earlier_stages: Vec::new(),
             options: Vec::new(),
             validator_flags: Vec::new(),
             snapshots: Vec::new(),
@@ -66,7 +66,9 @@ impl Case {
             match head.split_whitespace().collect::<Vec<_>>()[..] {
                 [] => bail!("the directive is empty"),
                 ["compile", other] => self.shader = self.path.with_file_name(other),
-                ["vertex", other] => self.vertex_shader = Some(self.path.with_file_name(other)),
+                ["after", ref others @ ..] => self
+                    .earlier_stages
+                    .extend(others.iter().map(|other| self.path.with_file_name(other))),
                 ["option", ..] => self.options.push(words().collect()),
                 ["validate", ..] => self.validator_flags.extend(words()),
                 ["snapshot", ..] => self.snapshots.extend(words()),

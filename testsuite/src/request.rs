@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// The answer is the contents of each resource.
 #[derive(Serialize, Deserialize)]
 pub struct Request {
-    /// A compute shader, or a vertex shader and a fragment shader.
+    /// A compute shader, or the stages of a draw.
     pub shaders: Vec<Shader>,
     /// The run fails if the device's subgroups have another size.
     pub lanes: u32,
@@ -24,6 +24,24 @@ pub struct Request {
 pub struct Shader {
     pub module: Vec<u32>,
     pub entry: String,
+}
+
+impl Shader {
+    /// That of the first entry point.
+    pub fn stage(&self) -> Result<vk::ShaderStageFlags> {
+        const ENTRY_POINT: u32 = 15;
+        let mut rest = &self.module[5..];
+        while rest[0] & 0xffff != ENTRY_POINT {
+            rest = &rest[rest[0] as usize >> 16..];
+        }
+        Ok(match rest[1] {
+            // From vertex to compute, the bits are in the order of the execution models.
+            model @ 0..=5 => vk::ShaderStageFlags::from_raw(1 << model),
+            5364 => vk::ShaderStageFlags::TASK_EXT,
+            5365 => vk::ShaderStageFlags::MESH_EXT,
+            _ => bail!("shaders of this stage can't be run"),
+        })
+    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -78,9 +78,10 @@ fn check(case: &Case) -> Result<()> {
 
 fn execute(case: &Case, device: Device) -> Result<()> {
     let run = case.run.as_ref().context("the case doesn't run")?;
-    let vertex_shader = case.vertex_shader.as_deref().map(Case::load).transpose()?;
+    let earlier = case.earlier_stages.iter().map(|path| Case::load(path));
+    let earlier = earlier.collect::<Result<Vec<_>>>()?;
     for (optimize, level) in LEVELS {
-        let shaders = vertex_shader.iter().chain([case]).map(|case| shader(case, optimize));
+        let shaders = earlier.iter().chain([case]).map(|case| shader(case, optimize));
         run.check(shaders.collect::<Result<_>>().context(level)?, device).context(level)?;
     }
     Ok(())

@@ -11,7 +11,7 @@ use wavec_mapping::{Action, Features, Gate, OPERATIONS, Operands, Spelling};
 use wavec_sema::builtin::Pattern;
 use wavec_sema::{Component, Numeric, Shape};
 use wavec_source::Diagnostics;
-use wavec_testsuite::{Case, Dispatch, validate};
+use wavec_testsuite::{Case, Dispatch, Shader, validate};
 
 #[test]
 fn both_languages_give_the_same_ir() {
@@ -71,7 +71,7 @@ fn every_emulated_partition_gives_the_right_values() -> anyhow::Result<()> {
     let (words, run) = (words.unwrap(), case.run.unwrap());
     validate(&words, &["--target-env", "vulkan1.2"])?;
     let devices = Dispatch(env!("CARGO_BIN_EXE_dispatch")).devices()?;
-    let shader = wavec_testsuite::Shader { module: words, entry: "main".into() };
+    let shader = Shader { module: words, entry: "main".into() };
     devices.into_iter().try_for_each(|device| run.check(vec![shader.clone()], device))
 }
 

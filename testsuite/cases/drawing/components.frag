@@ -1,6 +1,6 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
-//@ vertex components.vert
+//@ after components.vert
 //@ input 20 rgba32f: f32 12*{i % 4}
 //@ target 30 rgba32f 1x1: f32 4*0
 //@ target 31 rgba32f 1x1: f32 4*0

@@ -1,5 +1,5 @@
 //@ option stage frag
-//@ vertex nested-out.hlsl
+//@ after nested-out.hlsl
 //@ input 20 rgba32f: f32 12*{i % 4}
 //@ target 30 rg32f 1x1: f32 0 0
 //@ target 31 rg32f 1x1: f32 0 0

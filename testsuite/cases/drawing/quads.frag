@@ -2,7 +2,7 @@
 #extension GL_EXT_demote_to_helper_invocation : require
 #extension GL_KHR_shader_subgroup_quad : require
 #extension GL_GOOGLE_include_directive : require
-//@ vertex ../textures/cover.vert
+//@ after ../textures/cover.vert
 //@ target 30 r32f 2x2: f32 4*-1
 //@ target 31 depth 2x2: f32 1 1 1 0
 //@ storage 3: u32 0 0

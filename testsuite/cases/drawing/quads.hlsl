@@ -1,5 +1,5 @@
 //@ option stage frag
-//@ vertex ../textures/cover.vert
+//@ after ../textures/cover.vert
 //@ target 30 r32f 2x2: f32 4*-1
 //@ texture 1 2d r32f 4x4 levels 3: f32 21*{i}
 //@ sampler 2 nearest

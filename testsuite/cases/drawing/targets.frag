@@ -1,6 +1,6 @@
 #version 460
 #extension GL_EXT_demote_to_helper_invocation : require
-//@ vertex clipped.hlsl
+//@ after clipped.hlsl
 //@ draw 3 2 from 0 0
 //@ target 0 rgba32f 4x2: f32 32*-1
 //@ target 1 rg32i 4x2: i32 16*-1

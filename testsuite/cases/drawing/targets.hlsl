@@ -1,6 +1,6 @@
 //@ option stage frag
 //@ option target vulkan1.3
-//@ vertex clipped.vert
+//@ after clipped.vert
 //@ draw 3 2 from 0 0
 //@ target 0 rgba32f 4x2: f32 32*-1
 //@ target 1 rg32i 4x2: i32 16*-1

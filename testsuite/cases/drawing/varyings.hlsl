@@ -1,6 +1,6 @@
 //@ option stage frag
 //@ option dx-position-w
-//@ vertex inputs.vert
+//@ after inputs.vert
 //@ draw 3 1 from 1 5
 // Positions, with w of 1, 2 and 4. At the pixel the vertices weigh 1/2, 1/4 and 1/4.
 //@ input 20 rgba32f: f32 4*_  -1 -1 0.5 1  6 -2 1 2  -4 12 2 4

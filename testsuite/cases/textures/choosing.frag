@@ -1,7 +1,7 @@
 #version 460
 #extension GL_ARB_sparse_texture_clamp : require
 #extension GL_GOOGLE_include_directive : require
-//@ vertex sampling.vert
+//@ after sampling.vert
 //@ target 30 r32f 1x1: f32 0
 //@ texture 1.0 2d r32f 4x4 levels 3: f32 21*{i}
 //@ texture 1.1 2d r32f 4x4 levels 3: f32 21*{100 + i}

@@ -1,6 +1,6 @@
 //@ option stage frag
 //@ option 16-bit-types
-//@ vertex cover.vert
+//@ after cover.vert
 //@ target 30 r32f 1x1: f32 0
 //@ texture 1.0 2d r32f 4x4 levels 3: f32 21*{i}
 //@ texture 1.1 2d r32f 4x4 levels 3: f32 21*{100 + i}

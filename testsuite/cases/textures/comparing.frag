@@ -1,7 +1,7 @@
 #version 460
 #extension GL_EXT_texture_shadow_lod : require
 #extension GL_GOOGLE_include_directive : require
-//@ vertex cover.vert
+//@ after cover.vert
 //@ target 30 r32f 1x1: f32 0
 //@ texture 1 2d depth 4x4 levels 3: u32 21*{126 * 2 ** 23 + i * 2 ** 17}
 //@ texture 2 2d-array depth 4x4x2 levels 3: u32 42*{126 * 2 ** 23 + i * 2 ** 17}

@@ -1,7 +1,7 @@
 #version 460
 #extension GL_EXT_samplerless_texture_functions : require
 #extension GL_GOOGLE_include_directive : require
-//@ vertex cover.vert
+//@ after cover.vert
 //@ target 30 r32f 1x1: f32 0
 // Each texel holds its index, counted through the layers and then the levels.
 //@ texture 1 2d r32f 4x4 levels 3: f32 21*{i}

@@ -1,5 +1,5 @@
 //@ option stage frag
-//@ vertex cover.vert
+//@ after cover.vert
 //@ target 30 r32f 1x1: f32 0
 // Each texel holds its index, counted through the layers and then the levels.
 //@ texture 1 2d r32f 4x4 levels 3: f32 21*{i}

@@ -19,6 +19,7 @@ const TIMEOUT_NANOSECONDS: u64 = 60_000_000_000;
 /// Each is enabled if the device has it.
 const EXTENSIONS: &[&CStr] = &[
     c"VK_AMD_shader_ballot",
+    c"VK_EXT_mesh_shader",
     c"VK_EXT_shader_atomic_float",
     c"VK_EXT_shader_subgroup_ballot",
     c"VK_EXT_shader_subgroup_vote",
@@ -100,6 +101,7 @@ impl Adapter {
         let mut reconvergence = vk::PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR::default();
         let mut quads = vk::PhysicalDeviceShaderQuadControlFeaturesKHR::default();
         let mut rotate = vk::PhysicalDeviceShaderSubgroupRotateFeaturesKHR::default();
+        let mut meshes = vk::PhysicalDeviceMeshShaderFeaturesEXT::default();
         let mut features = vk::PhysicalDeviceFeatures2::default()
             .push_next(&mut core_11)
             .push_next(&mut core_12)
@@ -107,7 +109,8 @@ impl Adapter {
             .push_next(&mut atomics)
             .push_next(&mut reconvergence)
             .push_next(&mut quads)
-            .push_next(&mut rotate);
+            .push_next(&mut rotate)
+            .push_next(&mut meshes);
         unsafe { instance.get_physical_device_features2(physical, &mut features) };
 
         let families = unsafe { instance.get_physical_device_queue_family_properties(physical) };
@@ -150,7 +153,7 @@ impl Gpu {
 
         let (point, stages) = match request.shaders.len() {
             1 => (vk::PipelineBindPoint::COMPUTE, vk::ShaderStageFlags::COMPUTE),
-            _ => (vk::PipelineBindPoint::GRAPHICS, vk::ShaderStageFlags::ALL_GRAPHICS),
+            _ => (vk::PipelineBindPoint::GRAPHICS, vk::ShaderStageFlags::ALL),
         };
         let range = vk::PushConstantRange::default().stage_flags(stages).size(128);
         let (set_layouts, ranges) = ([set_layout], [range]);

@@ -2,7 +2,7 @@
 
 use std::ffi::CString;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use ash::vk;
 use wavec_testsuite::{Kind, Request};
 
@@ -18,7 +18,6 @@ impl Gpu {
         made: &[Made],
         layout: vk::PipelineLayout,
     ) -> Result<()> {
-        use vk::ShaderStageFlags as Flags;
         let (mut entries, mut data) = (Vec::new(), Vec::new());
         for (id, bytes) in &request.specialization {
             let (offset, size) = (data.len() as u32, bytes.len());
@@ -33,16 +32,16 @@ impl Gpu {
             let info = vk::ShaderModuleCreateInfo::default().code(&shader.module);
             let module = unsafe { self.device.create_shader_module(&info, None) }?;
             stages.push(
-                Stage::default().module(module).name(name).specialization_info(&specialization),
+                Stage::default()
+                    .stage(shader.stage()?)
+                    .module(module)
+                    .name(name)
+                    .specialization_info(&specialization),
             );
         }
         match stages[..] {
-            [compute] => self.dispatch(request, compute.stage(Flags::COMPUTE), layout),
-            [vertex, fragment] => {
-                let stages = [vertex.stage(Flags::VERTEX), fragment.stage(Flags::FRAGMENT)];
-                self.draw(request, &stages, made, layout)
-            }
-            _ => bail!("a run takes one shader or two"),
+            [compute] => self.dispatch(request, compute, layout),
+            _ => self.draw(request, &stages, made, layout),
         }
     }
 
@@ -60,7 +59,7 @@ impl Gpu {
         Ok(())
     }
 
-    /// Draws triangles with no culling or blending. A depth target keeps the least depth.
+    /// Draws triangles, or patches of three, with no culling or blending. A depth target keeps the least depth.
     fn draw(
         &self,
         request: &Request,
@@ -106,8 +105,13 @@ impl Gpu {
         let inputs = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(&bindings)
             .vertex_attribute_descriptions(&attributes);
-        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
+        let has = |stage| stages.iter().any(|it| it.stage == stage);
+        let mut assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
             .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+        if has(vk::ShaderStageFlags::TESSELLATION_CONTROL) {
+            assembly.topology = vk::PrimitiveTopology::PATCH_LIST;
+        }
+        let patches = vk::PipelineTessellationStateCreateInfo::default().patch_control_points(3);
         let viewport =
             vk::PipelineViewportStateCreateInfo::default().viewports(&viewports).scissors(&areas);
         let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
@@ -128,6 +132,7 @@ impl Gpu {
             .stages(stages)
             .vertex_input_state(&inputs)
             .input_assembly_state(&assembly)
+            .tessellation_state(&patches)
             .viewport_state(&viewport)
             .rasterization_state(&raster)
             .multisample_state(&samples)
@@ -145,7 +150,13 @@ impl Gpu {
             let pipeline = only(device.create_graphics_pipelines(Default::default(), &info, None))?;
             device.cmd_bind_pipeline(commands, vk::PipelineBindPoint::GRAPHICS, pipeline);
             device.cmd_begin_rendering(commands, &pass);
-            device.cmd_draw(commands, vertices, instances, first_vertex, first_instance);
+            if has(vk::ShaderStageFlags::MESH_EXT) {
+                let [x, y, z] = request.groups;
+                ash::ext::mesh_shader::Device::new(&self.adapter.instance, device)
+                    .cmd_draw_mesh_tasks(commands, x, y, z);
+            } else {
+                device.cmd_draw(commands, vertices, instances, first_vertex, first_instance);
+            }
             device.cmd_end_rendering(commands);
         }
         Ok(())

@@ -1,0 +1,4 @@
+struct Payload {
+    float values[3];
+    uint empty;
+};
