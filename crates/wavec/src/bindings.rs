@@ -109,9 +109,12 @@ pub(crate) fn keep_all(tree: &mut Tree) {
 pub(crate) fn refuse_conflicts(module: &Module, language: Language, diagnostics: &mut Diagnostics) {
     let mut reported = FxHashSet::default();
     for entry in &module.entry_points {
-        let used = used_globals(module, entry);
+        // Globals are numbered by first use, which differs between the entry points of a file.
+        let mut used = Vec::from_iter(used_globals(module, entry));
+        used.sort_unstable_by_key(|&id| (module.globals[id].loc, id));
         let mut occupants: FxHashMap<(u32, u32), (&Global, Kind)> = FxHashMap::default();
-        for (id, global) in module.globals.iter().filter(|(id, _)| used.contains(id)) {
+        for id in used {
+            let global = &module.globals[id];
             let Some(slot) = slot(global) else { continue };
             let Some(kind) = Kind::of(global, module, language) else { continue };
             let first = *occupants.entry(slot).or_insert((global, kind));

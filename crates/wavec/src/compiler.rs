@@ -72,8 +72,9 @@ impl Default for Compiler {
 /// let source = Source::text("a.hlsl", "[numthreads(SIZE, 1, 1)] void main() {}");
 /// std::thread::scope(|scope| {
 ///     for size in ["32", "64"] {
-///         scope.spawn(|| {
-///             let output = batch.compile(&source, Options::default().define("SIZE", size));
+///         let (batch, source) = (&batch, &source);
+///         scope.spawn(move || {
+///             let output = batch.compile(source, Options::default().define("SIZE", size));
 ///             assert!(output.succeeded());
 ///         });
 ///     }

@@ -113,3 +113,8 @@ pub fn register_class(name: &str) -> Option<RegisterClass> {
 pub fn code(name: &str) -> Option<Code> {
     Code::ALL.iter().copied().find(|code| code.name() == name)
 }
+
+/// An entry of [`hlsl::Settings::extensions`](crate::hlsl::Settings::extensions).
+pub fn spirv_extension(name: &str) -> Option<String> {
+    (name == "KHR" || name.starts_with("SPV_")).then(|| name.to_owned())
+}

@@ -61,6 +61,11 @@ fn entry_points_are_inferred() {
         ("wrong_vs.hlsl", "[numthreads(1, 1, 1)] void main() {}"),
         ("task.hlsl", "[numthreads(1, 1, 1)] void A() { DispatchMesh(1, 1, 1, p); }"),
         ("ray.hlsl", "[shader(\"raygeneration\")] void A() {} [shader(\"miss\")] void B() {}"),
+        (
+            "stray.hlsl",
+            "[numthreads(1, 1, 1)] int f() { return 1; } [numthreads(1, 1, 1)] void A() {}",
+        ),
+        ("builtin.vert", "static int gl_Layer; float4 main() : SV_Position { return 0; }"),
         ("both.hlsl", vertex),
         ("both_ps.hlsl", vertex),
         ("header.hlsl", "struct V { float4 p : SV_Position; }; V at(float4 p) { return (V)p; }"),
@@ -87,6 +92,8 @@ fn entry_points_are_inferred() {
         wrong_vs.hlsl: main comp
         task.hlsl: A task
         ray.hlsl: found several entry points: choose one with `--entry`; `wavec build` compiles them all; all: ["A rgen", "B rmiss"]
+        stray.hlsl: A comp
+        builtin.vert: main vert
         both.hlsl: found several entry points: choose one with `--entry`; `wavec build` compiles them all; all: ["Vert vert", "Pixel frag"]
         both_ps.hlsl: Pixel frag
         header.hlsl: found no entry point: name one with `--entry`, and its stage with `--stage`; all: []

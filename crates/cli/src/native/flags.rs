@@ -72,6 +72,7 @@ pub(super) struct ShaderFlags {
     library: bool,
     /// Allow only the named SPIR-V extensions; KHR stands for all of Khronos's
     #[arg(long = "extension", value_name = "NAME", help_heading = "HLSL")]
+    #[arg(value_parser = named(names::spirv_extension, "KHR, or a name that starts with SPV_"))]
     extensions: Vec<String>,
 
     /// Treat warnings as errors

@@ -224,10 +224,7 @@ fn setting_flag(settings: &mut Settings, flag: &str, args: &mut Arguments) -> Re
                 _ => None,
             })?;
         }
-        "fspv-extension" => {
-            let name = args.value_as(|it| (it == "KHR" || it.starts_with("SPV_")).then_some(it))?;
-            settings.extensions.push(name.to_owned());
-        }
+        "fspv-extension" => settings.extensions.push(args.value_as(names::spirv_extension)?),
         _ => return Ok(false),
     }
     Ok(true)

@@ -71,6 +71,7 @@ fn wrong_usage_has_status_2() {
         "compile docs",
         "compile a.comp --stage nonsense",
         "compile a.comp --shift x=1",
+        "compile a.comp --extension ray_query",
     ] {
         project.fails(2, arguments);
     }

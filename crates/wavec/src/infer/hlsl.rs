@@ -84,8 +84,12 @@ impl Search<'_> {
             TypeKind::Name(name) if self.structs.contains_key(&unit.symbol(name)) => true,
             _ => !parameter.annotations.is_empty() || !parameter.attributes.is_empty(),
         });
-        let stands_out =
-            !declared.is_empty() || suggested.is_some() && has_semantics || name.as_str() == "main";
+        // DXC ignores `[numthreads]` on a helper, so some helpers have it.
+        let returns_nothing = unit.text(function.result.range.last) == "void";
+        let is_helper = declared.contains(&Stage::Compute) && !returns_nothing;
+        let stands_out = !declared.is_empty() && !is_helper
+            || suggested.is_some() && has_semantics
+            || name.as_str() == "main";
         let span = unit.span(function.name);
         self.found.push(Candidate { name, span, declared, suggested, stands_out });
     }

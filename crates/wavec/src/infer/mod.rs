@@ -45,6 +45,8 @@ pub(crate) fn language(preprocessed: &Preprocessed) -> Option<Language> {
     match (is_glsl, is_hlsl) {
         (true, false) => Some(Language::Glsl),
         (false, true) => Some(Language::Hlsl),
+        // HLSL can declare one of Vulkan's built-ins under its GLSL name.
+        (true, true) if has_call(stream, "layout").is_none() => Some(Language::Hlsl),
         // It has no `#version`, and the error that cut it short says more than ours would.
         _ => (!preprocessed.complete).then_some(Language::Hlsl),
     }
