@@ -166,7 +166,9 @@ impl<'a> Checker<'a> {
                 fields.push(Field { ty, decorations, ..field });
             });
         let record = Record { name: name.map(|(name, _)| name), span, fields, block: None };
-        let ty = if is_whole { self.sema.tree.types.add_record(record).0 } else { Ty::ERROR };
+        let (ty, id) = self.sema.tree.types.add_record(record);
+        self.sema.bound_struct(id);
+        let ty = if is_whole { ty } else { Ty::ERROR };
         if let Some((name, span)) = name {
             self.declare(name, span, Meaning::Type(ty));
         }

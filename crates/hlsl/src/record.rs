@@ -139,6 +139,10 @@ impl<'a> Checker<'a> {
 
     /// To be called after the last [`add_member`](Self::add_member).
     pub(crate) fn complete_struct(&mut self, id: RecordId) {
+        if !self.sema.bound_struct(id) {
+            // Or each lookup would still search the whole chain of bases.
+            self.scopes[self.structs[&id].scope].imports.clear();
+        }
         let ty = self.sema.tree.types.intern(TyKind::Record(id));
         let leaf_count = self.count_leaves(ty);
         let info = self.struct_info_mut(id);

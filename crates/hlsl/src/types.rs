@@ -327,6 +327,10 @@ impl<'a> Checker<'a> {
         while let Some((inner, length)) = types.array(element) {
             (element, is_complete) = (inner, is_complete && length.is_some());
         }
+        if element == Ty::STRING {
+            self.sema.report(Code::InvalidType, span, "only a plain variable can be a string");
+            return Ty::ERROR;
+        }
         let info = types.record_id(element).and_then(|id| self.structs.get(&id));
         if is_complete && element != Ty::VOID && info.is_none_or(|info| info.is_complete) {
             return ty;

@@ -125,7 +125,9 @@ impl<'a> Checker<'a> {
             declaration.ty = self.require_complete(self.sema.ty(value), span);
             return Some(value);
         }
-        declaration.ty = self.require_complete(declaration.ty, span);
+        if declaration.ty != Ty::STRING {
+            declaration.ty = self.require_complete(declaration.ty, span);
+        }
         let outer = self.initializing.replace((declaration.name, declaration.ty));
         let value = initializer.map(|initializer| self.initializer(initializer, declaration.ty));
         self.initializing = outer;
@@ -179,6 +181,10 @@ impl<'a> Checker<'a> {
             error.label(attribute.span, "given here");
         }
         if modifiers.contains(Modifiers::GROUPSHARED) {
+            if self.sema.tree.types.contains(declaration.ty, |it| matches!(it, TyKind::Opaque(_))) {
+                let message = "shared memory can't hold a resource";
+                self.sema.report(Code::InvalidType, declaration.span, message);
+            }
             if let Some(value) = value {
                 let message = "shared memory has no initial value, so this is ignored";
                 self.sema.diagnostics.warning(

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 use spirv::{Decoration, Op as Opcode, Word};
-use wavec_ir::{ConstId, Constant, ConstantKind, Op, Scalar, Type, TypeId, Value, ValueKind};
+use wavec_ir::{ConstId, Constant, ConstantKind, Op, Scalar, TypeId, Value, ValueKind};
 use wavec_source::{Code, Id, SpirvVersion, with_stack};
 
 use crate::emitter::{Emitter, Typed};
@@ -70,6 +70,10 @@ impl Emitter<'_> {
                 self.typed_constant(opcode, ty, &ids)
             }),
             ConstantKind::Null => self.write_null(ty),
+            // Offsets and lanes must be true constants.
+            ConstantKind::Undefined if ty.shape().is_some_and(|it| it.0.is_integer()) => {
+                self.write_null(ty)
+            }
             ConstantKind::Undefined => self.undefined(ty),
             ConstantKind::Specialization { id: number, default, name } => {
                 let (opcode, operands) = match self.component(ty) {
@@ -91,10 +95,8 @@ impl Emitter<'_> {
         }
     }
 
-    fn write_null(&mut self, ty: TypeId) -> Word {
-        if let Type::Pointer(..) = self.module.types[ty] {
-            self.error(Code::Unsupported, "SPIR-V has no null constant of a pointer type");
-        }
+    pub(crate) fn write_null(&mut self, ty: TypeId) -> Word {
+        self.check_null(ty);
         self.typed_constant(Opcode::ConstantNull, ty, &[])
     }
 

@@ -93,7 +93,7 @@ impl Emitter<'_> {
             matches!(pointer, Some((StorageClass::PhysicalStorageBuffer, _)))
         };
         let kind = match self.module.types.pointee(ty) {
-            _ if is_physical(ty) => Kind::Aliased,
+            Some((StorageClass::PhysicalStorageBuffer, _)) => Kind::Aliased,
             Some((_, pointee)) if is_physical(pointee) => Kind::AliasedPointer,
             _ => return,
         };

@@ -101,6 +101,7 @@ impl Emitter<'_> {
         let slot = self.global(global);
         let variable = &self.module.globals[global];
         let (class, held) = self.held_by(variable);
+        self.check_stage(class, stage);
         let element = self.element_type(held);
         let builtin = variable.builtin();
         if let Some(builtin) = builtin {

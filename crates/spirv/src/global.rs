@@ -58,13 +58,24 @@ impl Emitter<'_> {
             self.out.loc = user;
             return;
         }
+        self.check_contents(class, held);
         let ty = self.type_id(variable.ty);
         let mut operands = Words::from_slice(&[self.storage_class(class) as Word]);
         operands.extend(variable.initializer.map(|constant| match class {
             // Only zeros can be given, and Vulkan wants them spelled this way.
-            StorageClass::Workgroup => self.typed_constant(Opcode::ConstantNull, held, &[]),
+            StorageClass::Workgroup => self.write_null(held),
             _ => self.constant_id(constant),
         }));
+        // What a decoration names, such as a counter buffer, must come before its target.
+        for decoration in &variable.decorations {
+            for &operand in decoration.operands.iter() {
+                match operand {
+                    Operand::Global(other) if other != global => _ = self.global(other),
+                    Operand::Constant(constant) => _ = self.constant_id(constant),
+                    _ => {}
+                }
+            }
+        }
         let id = self.out.define(Section::Declarations, Opcode::Variable, Some(ty), &operands);
         let has = |kind| Decoration::find(&variable.decorations, kind).is_some();
 

@@ -1,5 +1,7 @@
 //! Writes the instructions within a block.
 
+use std::ops::RangeInclusive;
+
 use rspirv::grammar::OperandKind;
 use smallvec::SmallVec;
 use spirv::{Capability, Decoration, ImageFormat, ImageOperands, Op as Opcode, StorageClass};
@@ -13,6 +15,9 @@ use crate::function::{Body, Slot};
 use crate::memory::Marks;
 use crate::writer::{Grammar, Section, Words};
 
+const MAX_INDICES: usize = 255;
+const ATOMICS: RangeInclusive<u16> = Opcode::AtomicLoad as u16..=Opcode::AtomicXor as u16;
+
 pub(crate) type Arguments = SmallVec<[Typed; 8]>;
 
 impl Body<'_, '_> {
@@ -21,6 +26,22 @@ impl Body<'_, '_> {
         match op {
             Op::Variable => return self.write_variable(id, ty),
             Op::Copy => return self.write_copy(id, values[0], flags),
+            Op::InterpolateAtCentroid | Op::InterpolateAtSample | Op::InterpolateAtOffset
+                if self.emitter.component(ty) == Scalar::F16 =>
+            {
+                self.emitter.require_extension("SPV_AMD_gpu_shader_half_float");
+            }
+            Op::TraceRayKHR
+            | Op::ExecuteCallableKHR
+            | Op::ReportIntersectionKHR
+            | Op::RayQueryInitializeKHR => self.emitter.check_ray_operation(op, values),
+            Op::Native { opcode, .. } if ATOMICS.contains(&opcode) => {
+                self.emitter.require_atomic(ty)
+            }
+            Op::AccessChain | Op::Extract | Op::Insert => {
+                let indices = values.len() - if op == Op::Insert { 2 } else { 1 };
+                self.emitter.limit(indices, MAX_INDICES, "indices in one access");
+            }
             Op::SampledImage => {
                 self.slots[id.index()].per_block = Some((id, 0));
                 return;
@@ -126,6 +147,11 @@ impl Body<'_, '_> {
     fn special_argument(&mut self, op: Op, position: usize, value: Value) -> Option<Typed> {
         match op {
             Op::Store if position == 1 => self.emitter.narrowed_constant(value.as_constant()?),
+            // SPIR-V forbids a negative constant, even in code that never runs.
+            Op::AccessChain if position > 0 => {
+                let index = self.emitter.module.integer(value.as_constant()?)?;
+                (index < 0).then(|| Typed { id: self.emitter.u32_id(u32::MAX), ty: TypeId::U32 })
+            }
             Op::Native { opcode, .. } if position == 0 && opcode == Opcode::ExtInst as u16 => {
                 let ConstantKind::String(name) = self.emitter.module[value.as_constant()?].kind
                 else {
@@ -140,6 +166,9 @@ impl Body<'_, '_> {
     /// All variables go at the start of the function's first block.
     fn write_variable(&mut self, inst: InstId, ty: TypeId) {
         let emitter = &mut *self.emitter;
+        if let Some((class, held)) = emitter.module.types.pointee(ty) {
+            emitter.check_contents(class, held);
+        }
         let (type_id, class) = (Some(emitter.type_id(ty)), StorageClass::Function);
         let id = emitter.out.define(Section::Functions, Opcode::Variable, type_id, &[class as u32]);
         if let Some((_, held)) = emitter.module.types.pointee(ty) {
@@ -310,8 +339,9 @@ impl Emitter<'_> {
 
     /// `last` is the instruction's last operand, which is a scope if the mask asks for one.
     fn require_image_operands(&mut self, op: Op, mask: ImageOperands, last: Option<u32>) {
-        if !(mask - ImageOperands::LOD - ImageOperands::GRAD).is_empty() {
-            self.require_operand(mask);
+        // One by one, as the capabilities of a whole mask would be read as alternatives.
+        for operand in mask - ImageOperands::LOD - ImageOperands::GRAD {
+            self.require_operand(operand);
         }
         if mask.contains(ImageOperands::OFFSETS) {
             self.require(Capability::ImageGatherExtended);

@@ -14,6 +14,7 @@ mod debug;
 mod decoration;
 mod emitter;
 mod entry_point;
+mod environment;
 mod function;
 mod global;
 mod heap;

@@ -76,6 +76,9 @@ impl Body<'_, '_> {
                 self.record().builtins.extend(builtin_of(&member.decorations));
             }
         }
+        if (class, inst.op) == (StorageClass::Output, Op::Load) {
+            self.emitter.check_output_read();
+        }
         // The marks of a handle are meant for the texels behind it.
         if class == StorageClass::UniformConstant {
             marks = Marks::empty();

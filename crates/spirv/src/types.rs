@@ -2,7 +2,7 @@
 
 use spirv::{Capability, Decoration, Dim, FPEncoding, Op as Opcode, StorageClass, Word};
 use wavec_ir::{BlockKind, Image, Module, NativeOperand, NativeType, Scalar, Struct, Type, TypeId};
-use wavec_source::{Id, SpirvVersion, with_stack};
+use wavec_source::{Code, Id, SpirvVersion, with_stack};
 
 use crate::emitter::Emitter;
 use crate::narrow::Narrow;
@@ -123,6 +123,7 @@ impl<'a> Emitter<'a> {
                 let opcode = length.map_or(Opcode::TypeRuntimeArray, |_| Opcode::TypeArray);
                 let id = self.out.define(Section::Declarations, opcode, None, &operands);
                 if let Some(stride) = stride {
+                    self.limit_offset(stride);
                     self.decorate_with(id, None, Decoration::ArrayStride, &[stride]);
                 }
                 id
@@ -142,6 +143,13 @@ impl<'a> Emitter<'a> {
             Type::Native(ref native) => self.write_native(native),
         };
         (id, narrow)
+    }
+
+    /// Layouts stop growing at `u32::MAX`.
+    fn limit_offset(&mut self, bytes: u32) {
+        if bytes == u32::MAX {
+            self.error(Code::LimitExceeded, "a block must be smaller than 4 GiB");
+        }
     }
 
     fn plain_type(&mut self, opcode: Opcode, operands: &[Word]) -> Word {
@@ -188,6 +196,7 @@ impl<'a> Emitter<'a> {
         for (index, member) in (0..).zip(&record.members) {
             self.name_member(id, index, member.name);
             if let Some(offset) = member.offset {
+                self.limit_offset(offset);
                 self.decorate_with(id, Some(index), Decoration::Offset, &[offset]);
             }
             if let Some(layout) = member.matrix {
@@ -236,7 +245,10 @@ impl<'a> Emitter<'a> {
         let for_shape = match dim {
             Dim::Dim1D => by_use(Sampled1D, Image1D),
             Dim::DimBuffer => by_use(SampledBuffer, ImageBuffer),
-            Dim::DimRect => by_use(SampledRect, ImageRect),
+            Dim::DimRect => {
+                self.error(Code::Unsupported, "Vulkan has no rectangle textures");
+                None
+            }
             Dim::DimCube if arrayed => by_use(SampledCubeArray, ImageCubeArray),
             Dim::DimSubpassData => Some(InputAttachment),
             Dim::DimTileImageDataEXT => Some(TileImageColorReadAccessEXT),

@@ -92,7 +92,7 @@ fn print(site: &mut Site<'_, '_>) -> Option<ExprId> {
     site.expect((site.ty(0) == Ty::STRING).then_some(()))?;
     let types = site.checker.sema.types_of(site.arguments);
     for (&argument, &ty) in site.arguments.iter().zip(&types) {
-        if ty == Ty::VOID || site.checker.opaque(ty).is_some() {
+        if ty == Ty::VOID || site.checker.contains_handle(ty) {
             let message = format!("`{}` can't be printed", site.checker.sema.type_name(ty));
             return site.refuse(argument, message);
         }

@@ -8,6 +8,8 @@ use super::Sema;
 use crate::tree::{ExprId, ExprKind};
 use crate::{Component, Numeric, Shape, Ty};
 
+const MAX_COMPARED_PARTS: u32 = 1 << 16;
+
 type Exprs = SmallVec<[ExprId; 8]>;
 
 /// Values cut into their scalars.
@@ -133,8 +135,12 @@ impl Sema<'_> {
             _ if self.any_error(&[left, right]) => return self.poison(span),
             _ => {}
         }
-        let count = self.tree.types.part_count(ty, &self.module);
-        let Some(count) = count.filter(|&count| count as usize <= Function::MAX_ARGUMENTS) else {
+        if self.compared_parts(ty) > MAX_COMPARED_PARTS {
+            let message =
+                format!("a comparison takes at most {MAX_COMPARED_PARTS} elements and fields");
+            return self.error(Code::LimitExceeded, span, message);
+        }
+        let Some(count) = self.tree.types.part_count(ty, &self.module) else {
             let message = format!("values of type `{}` can't be compared", self.type_name(ty));
             return self.error(Code::InvalidOperands, span, message);
         };
@@ -149,5 +155,16 @@ impl Sema<'_> {
         }
         let equal = equal.unwrap_or_else(|| self.integer(1, Component::Bool, span));
         self.sequence(&[left, right], equal, span)
+    }
+
+    fn compared_parts(&self, ty: Ty) -> u32 {
+        let types = &self.tree.types;
+        if let Some(id) = types.record_id(ty) {
+            let parts = types[id].fields.iter().map(|field| self.compared_parts(field.ty));
+            return parts.fold(0, u32::saturating_add).max(1);
+        }
+        let Some((element, _)) = types.array(ty) else { return 1 };
+        let length = types.part_count(ty, &self.module).unwrap_or(1);
+        with_stack(|| self.compared_parts(element)).saturating_mul(length)
     }
 }

@@ -9,12 +9,14 @@ mod assign;
 mod call;
 mod composite;
 mod native;
+mod nesting;
 mod node;
 mod overload;
 mod statement;
 
 use std::fmt;
 
+use rustc_hash::FxHashMap;
 use wavec_ir::{self as ir, ConstId, Flags, Module};
 use wavec_source::{Code, Diagnostic, Diagnostics, Span, Target};
 use wavec_syntax::{Unit, ast};
@@ -30,7 +32,7 @@ use crate::layout::Layouter;
 use crate::represent::{Representations, Representer};
 use crate::tree::{ExprId, Tree};
 use crate::types::Spelling;
-use crate::{Program, Ty, TyKind, Types};
+use crate::{Program, RecordId, Ty, TyKind, Types};
 
 /// The most elements of one array. Larger ones overflow offsets and no device could hold them.
 pub const MAX_ARRAY_LENGTH: u32 = 1 << 28;
@@ -107,6 +109,7 @@ pub struct Sema<'a> {
     /// The declaration that AST ids and tokens refer to now.
     pub ast: Unit<'a>,
     representations: Representations,
+    nestings: FxHashMap<RecordId, nesting::Nesting>,
     body: statement::BodyState,
 }
 
@@ -124,6 +127,7 @@ impl<'a> Sema<'a> {
             diagnostics,
             ast: Unit::default(),
             representations: Representations::default(),
+            nestings: FxHashMap::default(),
             body: statement::BodyState::default(),
         }
     }
