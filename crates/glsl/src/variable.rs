@@ -334,7 +334,14 @@ impl<'a> Checker<'a> {
         self.refuse_precision(qualifiers, what, span);
         let named = self.named(name, span);
         let Some(id) = self.sema.root_variable(named) else { return };
-        self.sema.tree.variables[id].traits |= (qualifiers.words & Words::PRECISE).traits();
+        if qualifiers.words.contains(Words::PRECISE) {
+            let is_output = self.storage_class_of(id) == Some(StorageClass::Output);
+            if is_output && self.sema.tree.variables[id].is_written {
+                let message = format!("`precise` must come before `{name}` is written");
+                return self.report(Code::InvalidQualifier, span, message);
+            }
+            self.sema.tree.variables[id].traits |= Traits::PRECISE;
+        }
         if !qualifiers.words.contains(Words::INVARIANT) {
             return;
         }

@@ -49,6 +49,7 @@ impl Lowerer<'_, '_> {
             }
             ExprKind::Construct(parts) => {
                 let parts: Values = tree[parts].iter().map(|&part| self.value(part)).collect();
+                self.mark_precise_fields(tree.exprs[id].ty, &parts);
                 let ty = self.locate(id);
                 self.construct(ty, parts)
             }
@@ -82,6 +83,17 @@ impl Lowerer<'_, '_> {
                 let place = self.place(id);
                 self.locate(id);
                 self.load(&place)
+            }
+        }
+    }
+
+    fn mark_precise_fields(&mut self, ty: Ty, parts: &[Value]) {
+        let types = &self.cx.tree.types;
+        let Some(record) = types.record_id(ty) else { return };
+        for (field, part) in types[record].fields.iter().zip(parts) {
+            if let Some(inst) = part.as_inst().filter(|_| field.traits.contains(Traits::PRECISE)) {
+                self.b.function.insts[inst].flags |= Flags::PRECISE;
+                self.cx.has_precise = true;
             }
         }
     }

@@ -143,7 +143,7 @@ impl Lowerer<'_, '_> {
             self.memory_operands(pointer, traits, MemoryAccess::MAKE_POINTER_AVAILABLE, &mut args);
         if traits.contains(Traits::PRECISE) {
             flags |= Flags::PRECISE;
-            self.has_precise = true;
+            self.cx.has_precise = true;
         }
         self.b.with_flags(flags, |b| b.effect(Op::Store, &args));
     }

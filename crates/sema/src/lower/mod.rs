@@ -84,6 +84,9 @@ pub fn lower(program: Program, diagnostics: &mut Diagnostics) -> Module {
         let lowered = cx.entry_point(&mut module, entry);
         module.entry_points.extend(lowered);
     }
+    if cx.has_precise {
+        precise::propagate(&mut module);
+    }
     module
 }
 
@@ -124,6 +127,7 @@ struct Context<'t> {
     /// Private variables that hold constants, so that those can be indexed.
     tables: FxHashMap<ConstId, GlobalId>,
     entry: EntryState,
+    has_precise: bool,
 }
 
 /// Built-ins may lower differently in each stage, so entry points share no functions.
@@ -159,7 +163,7 @@ impl<'t> Context<'t> {
     ) -> Context<'t> {
         let (globals, tables) = Default::default();
         let entry = EntryState::new(Stage::Compute, None);
-        Context { tree, representations, diagnostics, globals, tables, entry }
+        Context { tree, representations, diagnostics, globals, tables, entry, has_precise: false }
     }
 
     fn value_type(&mut self, module: &mut Module, ty: Ty) -> TypeId {
@@ -237,7 +241,6 @@ struct Lowerer<'l, 't> {
     break_target: Option<Value>,
     continue_target: Option<Value>,
     returns_precise: bool,
-    has_precise: bool,
 }
 
 impl<'l, 't> Lowerer<'l, 't> {
@@ -251,7 +254,6 @@ impl<'l, 't> Lowerer<'l, 't> {
             break_target: None,
             continue_target: None,
             returns_precise: false,
-            has_precise: false,
         }
     }
 
@@ -261,9 +263,6 @@ impl<'l, 't> Lowerer<'l, 't> {
         if self.cx.tree.is_all_precise {
             let insts = module.functions[id].insts.values_mut();
             insts.for_each(|inst| inst.flags |= ir::Flags::PRECISE);
-        }
-        if self.has_precise {
-            precise::propagate(module, id);
         }
         id
     }

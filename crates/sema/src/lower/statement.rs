@@ -59,7 +59,7 @@ impl Lowerer<'_, '_> {
                 let value = self.adapt(value, self.b.function.result);
                 self.b.flags = Flags::empty();
                 self.b.flags.set(Flags::PRECISE, self.returns_precise);
-                self.has_precise |= self.returns_precise;
+                self.cx.has_precise |= self.returns_precise;
                 self.b.effect(Op::Return, &[value]);
             }
         }
