@@ -206,13 +206,12 @@ impl<'a> Checker<'a> {
         loop {
             let with_formals = candidates.iter().filter_map(|&candidate| {
                 let mut formals = self.explicit_formals(candidate.function);
-                let missing = formals.len().checked_sub(types.len())?;
+                let counts = self.functions[candidate.function].required_count()..=formals.len();
                 formals.truncate(types.len());
                 for (formal, &ty) in formals.iter_mut().zip(types) {
                     formal.ty = self.adjusted(formal.ty, ty);
                 }
-                (missing <= self.functions[candidate.function].defaults.len())
-                    .then_some((candidate, formals))
+                counts.contains(&types.len()).then_some((candidate, formals))
             });
             let key = |it: Candidate| (it.generality, self.functions[it.function].is_const);
             match choose(self, with_formals, types) {
@@ -271,12 +270,8 @@ impl<'a> Checker<'a> {
         if self.sema.tree.functions[function].body.is_none() {
             self.templates.wanted.push(function);
         }
-        let (info, mut all) =
-            (&self.functions[function], SmallVec::<[ExprId; 6]>::from_slice(arguments));
-        all.extend_from_slice(
-            &info.defaults[info.defaults.len() - (info.parameters.len() - arguments.len())..],
-        );
-        let (owner, mut formals) = (info.owner, self.sema.formals(function));
+        let mut all = self.with_defaults(function, arguments);
+        let (owner, mut formals) = (self.functions[function].owner, self.sema.formals(function));
         for (formal, argument) in formals.iter().rev().zip(all.iter_mut().rev()) {
             if formal.mode != Mode::In {
                 *argument = self.as_place(*argument);

@@ -191,10 +191,11 @@ impl<'a> Checker<'a> {
                 self.sema.error(Code::TypeMismatch, span, format!("`{name}` is not a value"))
             }
             Resolved::Builtin(name) if self.initializing.is_some_and(|(own, _)| own == name) => {
-                let message =
-                    format!("`{name}` is read in its own initializer, so it counts as zero");
+                let message = format!("`{name}` has no value yet in its own initializer");
                 self.sema.diagnostics.warning(Code::NotReadable, span, message);
-                self.sema.zero(self.initializing.map_or(Ty::ERROR, |(_, ty)| ty), span)
+                let place =
+                    self.sema.temporary(self.initializing.map_or(Ty::ERROR, |(_, ty)| ty), span);
+                self.sema.sequence(&[place], place, span)
             }
             Resolved::Builtin(name) => {
                 let builtin = resources::named_value(self, name, span)

@@ -1,10 +1,11 @@
 //! Declares functions and methods, and checks their bodies.
 
+use smallvec::SmallVec;
 use wavec_ir::Inlining;
 use wavec_sema::check::function_body;
 use wavec_sema::tree::{ExprId, Function, FunctionId, Mode, Parameter, Storage, Variable};
 use wavec_sema::{Rules, Ty, TyKind};
-use wavec_source::{Code, Symbol, define_id};
+use wavec_source::{Code, Span, Symbol, define_id};
 use wavec_syntax::ast;
 
 use crate::checker::{Checker, Site};
@@ -25,13 +26,20 @@ pub(crate) enum Overload {
     Template(TemplateId),
 }
 
+#[derive(Clone, Copy)]
+enum DefaultArgument<'a> {
+    Checked(ExprId),
+    /// A template's only has to fit the instances that are called without the argument.
+    Pending(Site<'a>, ast::ExprId),
+}
+
 /// What HLSL says of a function beyond the tree's [`Function`].
 pub(crate) struct FunctionInfo<'a> {
     pub(crate) declaration: Declaration,
     /// Without `this`, which is the first parameter in the tree.
     pub(crate) parameters: Vec<Declaration>,
     /// For the last parameters.
-    pub(crate) defaults: Vec<ExprId>,
+    defaults: Vec<DefaultArgument<'a>>,
     /// The scope that declares it.
     pub(crate) home: ScopeId,
     /// The type of `this`.
@@ -41,7 +49,35 @@ pub(crate) struct FunctionInfo<'a> {
     pub(crate) body: Option<(Site<'a>, ast::StmtId)>,
 }
 
+impl FunctionInfo<'_> {
+    /// The fewest arguments that a call may give.
+    pub(crate) fn required_count(&self) -> usize {
+        self.parameters.len() - self.defaults.len()
+    }
+}
+
 impl<'a> Checker<'a> {
+    /// A call's arguments, followed by the defaults of the parameters that it leaves out.
+    pub(crate) fn with_defaults(
+        &mut self,
+        function: FunctionId,
+        arguments: &[ExprId],
+    ) -> SmallVec<[ExprId; 6]> {
+        let mut all = SmallVec::from_slice(arguments);
+        for index in arguments.len()..self.functions[function].parameters.len() {
+            let info = &self.functions[function];
+            let ty = info.parameters[index].ty;
+            all.push(match info.defaults[index - info.required_count()] {
+                DefaultArgument::Checked(value) => value,
+                DefaultArgument::Pending(site, id) => self
+                    .nested_instance(site.ast.span(site.ast.expr(id).range), |this| {
+                        this.at(site, |this| this.initializer(id, ty))
+                    })
+                    .unwrap_or_else(|| self.sema.poison(Span::NONE)),
+            });
+        }
+        all
+    }
     pub(crate) fn function_name(&self, source: &ast::Function) -> Symbol {
         source.operator.map_or_else(|| self.sema.ast.symbol(source.name), operator::function_name)
     }
@@ -107,7 +143,7 @@ impl<'a> Checker<'a> {
         &mut self,
         scope: ScopeId,
         name: Symbol,
-        span: wavec_source::Span,
+        span: Span,
     ) -> Option<OverloadSetId> {
         match self.declared_in(scope, name, Wanted::Anything) {
             Some(Entity::Functions(set)) => Some(set),
@@ -157,7 +193,11 @@ impl<'a> Checker<'a> {
         for source in &source.parameters {
             let parameter = self.parameter(source);
             if let Some(default) = source.default {
-                defaults.push(self.initializer(default, parameter.ty));
+                defaults.push(if self.scopes[self.scope].is_instance {
+                    DefaultArgument::Pending(self.site(), default)
+                } else {
+                    DefaultArgument::Checked(self.initializer(default, parameter.ty))
+                });
             } else {
                 defaults.clear();
             }

@@ -37,10 +37,8 @@ impl Checker<'_> {
         span: Span,
     ) -> ExprId {
         let Some(instruction) = self.instruction(function) else { return self.sema.poison(span) };
-        let info = &self.functions[function];
-        let missing = info.parameters.len() - arguments.len();
-        let mut arguments = [arguments, &info.defaults[info.defaults.len() - missing..]].concat();
-        let attributes = info.declaration.attributes.clone();
+        let mut arguments = self.with_defaults(function, arguments);
+        let attributes = self.functions[function].declaration.attributes.clone();
         arguments.iter_mut().for_each(|argument| *argument = self.concrete(*argument));
         let call = instruction.call(self, function, &arguments, span);
         let requirements = self.requirements(&attributes);

@@ -351,17 +351,29 @@ impl<'a> Checker<'a> {
         if let Some(&known) = self.templates.instances.get(&(id, given.into())) {
             return known;
         }
-        if !self.has_room(span) {
-            return Entity::Unknown;
-        }
-        self.templates.depth += 1;
         let errors = self.sema.diagnostics.error_count();
-        let entity = self.new_instance(id, given, span);
-        self.templates.depth -= 1;
+        let Some(entity) = self.nested_instance(span, |this| this.new_instance(id, given, span))
+        else {
+            return Entity::Unknown;
+        };
         if self.sema.diagnostics.error_count() == errors {
             self.templates.instances.insert((id, given.into()), entity);
         }
         entity
+    }
+
+    /// Runs `check` one level deeper in templates, unless that is past the limit.
+    pub(crate) fn nested_instance<R>(
+        &mut self,
+        span: Span,
+        check: impl FnOnce(&mut Self) -> R,
+    ) -> Option<R> {
+        self.has_room(span).then(|| {
+            self.templates.depth += 1;
+            let result = check(self);
+            self.templates.depth -= 1;
+            result
+        })
     }
 
     fn has_room(&mut self, span: Span) -> bool {

@@ -39,6 +39,9 @@ template <typename T, int N> T sum(T values[N]) {
 template <typename, typename> static const bool IS_SAME = false;
 template <typename T> static const bool IS_SAME<T, T> = true;
 
+// A default only has to fit where it is used.
+template <typename T> int sized(T value = int2(3, 4)) { return sizeof(T); }
+
 template <typename T> using Pair = Stack<T, 2>;
 template <typename T, int N> int capacity(Stack<T, N> stack) { return stack.CAPACITY; }
 
@@ -55,6 +58,8 @@ void test(uint u, int i, float f) {
     put(Factorial<5>::value);                       //= 120
     put(int2(kind(true), kind(f)));                 //= 1 2
     put(int4(pick(i), pick(f), pick(u), lanes(float3(f, f, f))));    //= 1 2 3 30
+
+    put(int2(sized(stack), sized<int2>()));         //= 16 8
 
     int values[4] = { i, 2, 3, 4 };
     put(sum(values));                               //= 10

@@ -55,6 +55,18 @@ impl Interface {
                 let total = self.distances(checker, element, |_, _| true);
                 (builtin, checker.sema.fixed_array(Ty::FLOAT, total))
             }
+            // It comes along in structs shared with the vertex shader, and Vulkan has no such input.
+            Meaning::Builtin(BuiltIn::PointSize, _) if element.border.point == Points::PS_IN => {
+                let one =
+                    sema.module.scalar_constant(wavec_ir::Scalar::F32, 1_f32.to_bits().into());
+                let constant = Variable::new(
+                    "PointSize".into(),
+                    Ty::FLOAT,
+                    element.span,
+                    Storage::Constant(one),
+                );
+                return vec![sema.tree.variables.push(constant)];
+            }
             Meaning::Builtin(BuiltIn::BaryCoordKHR, _)
                 if element.interpolation.contains(Modifiers::NO_PERSPECTIVE) =>
             {

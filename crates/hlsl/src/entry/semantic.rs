@@ -158,7 +158,7 @@ const NAMED_BUILTINS: &[Row] = {
     use Form::*;
     use Meaning::*;
     &[
-        ("PointSize", Points::PER_VERTEX, Builtin(PointSize, Float(1))),
+        ("PointSize", points!(PER_VERTEX | PS_IN), Builtin(PointSize, Float(1))),
         ("HelperInvocation", Points::PS_IN, Builtin(HelperInvocation, Bool)),
         ("BaseVertex", Points::VS_IN, Builtin(BaseVertex, Uint(1))),
         ("BaseInstance", Points::VS_IN, Builtin(BaseInstance, Uint(1))),
