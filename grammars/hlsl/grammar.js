@@ -32,8 +32,9 @@ module.exports = grammar({
         seq($._type, $._NAME, optional($._extents), $._doubled_attributes, declaratorEnd($)),
         seq(optional($._qualifiers), choice($._struct, $._enum))),
       $._SEMICOLON),
-    _declarator: $ => seq(
-      choice($._NAME, $._path), optional($._extents), declaratorEnd($)),
+    _declarator: $ => choice(
+      seq(choice($._NAME, $._path), optional($._extents), declaratorEnd($)),
+      seq($._UNNAMED_FIELD, $._value)),
     // A semantic, a `register(…)` and a bit width all read as values.
     _annotations: $ => prec(PREC.ANNOTATION, seq(optional($._annotations), $._COLON, $._value)),
 

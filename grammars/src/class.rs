@@ -61,6 +61,8 @@ classes! {
     TYPE_PARAMETER,
     /// The `unsigned` of `unsigned int(x)`.
     UNSIGNED_CONSTRUCTOR,
+    /// The `:` of a bit field with no name.
+    UNNAMED_FIELD,
     /// Each token of an effect annotation or state block.
     EFFECT,
     /// Each token of a `technique`.

@@ -27,9 +27,29 @@ pub fn predefined_macro(
         "GL_ES" => is_es,
         "GL_FRAGMENT_PRECISION_HIGH" => true,
         "GL_core_profile" => !is_es && version.is_some_and(|version| version.number >= 150),
+        _ if name == stage_macro(options.stage) => !is_es,
         _ => Extension::named(name)?.describe().has_macro(is_es),
     };
     is_defined.then_some("1")
+}
+
+fn stage_macro(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Vertex => "GL_VERTEX_SHADER",
+        Stage::TessControl => "GL_TESSELLATION_CONTROL_SHADER",
+        Stage::TessEvaluation => "GL_TESSELLATION_EVALUATION_SHADER",
+        Stage::Geometry => "GL_GEOMETRY_SHADER",
+        Stage::Fragment => "GL_FRAGMENT_SHADER",
+        Stage::Compute => "GL_COMPUTE_SHADER",
+        Stage::Task => "GL_TASK_SHADER_EXT",
+        Stage::Mesh => "GL_MESH_SHADER_EXT",
+        Stage::RayGeneration => "GL_RAY_GENERATION_SHADER_EXT",
+        Stage::Intersection => "GL_INTERSECTION_SHADER_EXT",
+        Stage::AnyHit => "GL_ANY_HIT_SHADER_EXT",
+        Stage::ClosestHit => "GL_CLOSEST_HIT_SHADER_EXT",
+        Stage::Miss => "GL_MISS_SHADER_EXT",
+        Stage::Callable => "GL_CALLABLE_SHADER_EXT",
+    }
 }
 
 /// The shader's version, or after an error the one that it most likely means.

@@ -21,6 +21,9 @@ impl Checker<'_> {
             Ok(_) if text.starts_with("0b") || text.starts_with("0B") => {
                 return invalid(self, "GLSL has no binary numbers");
             }
+            Ok((Number::Float(_), _)) if text.contains(['x', 'X']) => {
+                return invalid(self, "GLSL has no hexadecimal floats");
+            }
             Ok(parsed) => parsed,
             Err(reason) => return invalid(self, reason),
         };

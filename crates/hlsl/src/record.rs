@@ -241,7 +241,7 @@ impl<'a> Checker<'a> {
         let info = self.struct_info_mut(id);
         let (scope, entity) = (info.scope, Entity::Member(id, info.members.len() as u32));
         info.members.push(Member { declaration, field, bits });
-        if self.insert(scope, name, entity).is_some() {
+        if name.as_str() != ":" && self.insert(scope, name, entity).is_some() {
             self.sema.report(
                 Code::Redefinition,
                 span,

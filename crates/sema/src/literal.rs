@@ -17,6 +17,10 @@ pub fn parse(text: &str) -> Result<(Number, &str), &'static str> {
         _ => (0, 10),
     };
     let whole_end = digits_end(start, radix);
+    if radix == 16 && text[whole_end..].starts_with(['.', 'p', 'P']) {
+        return hexadecimal_float(&text[start..])
+            .ok_or("a hexadecimal float needs digits and an exponent");
+    }
     let mut end = whole_end;
     if radix == 10 {
         if text[end..].starts_with('.') {
@@ -39,6 +43,16 @@ pub fn parse(text: &str) -> Result<(Number, &str), &'static str> {
             _ => "a number that starts with 0 is octal",
         }),
     }
+}
+
+/// What follows the `0x` of `0x1.8p-3f`.
+fn hexadecimal_float(text: &str) -> Option<(Number, &str)> {
+    let (digits, rest) = text.split_once(['p', 'P'])?;
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let (exponent, suffix) = rest.split_at(rest.find(char::is_alphabetic).unwrap_or(rest.len()));
+    let mantissa = u128::from_str_radix(&[whole, fraction].concat(), 16).ok()?;
+    let exponent = exponent.parse::<i32>().ok()?.saturating_sub(4 * fraction.len() as i32);
+    Some((Number::Float(libm::scalbn(mantissa as f64, exponent)), suffix))
 }
 
 /// The text of a string or character literal, without its quotes and with escapes resolved.
@@ -87,12 +101,13 @@ mod tests {
         assert_eq!(parse("0xEfUL"), Ok((integer(0xEF, false), "UL")));
         assert_eq!(parse("09.5"), Ok((Number::Float(9.5), "")));
         assert_eq!(parse(".5e+1hf"), Ok((Number::Float(5.0), "hf")));
+        assert_eq!(parse("0x1.8p-2f"), Ok((Number::Float(0.375), "f")));
         assert_eq!(parse("1.f"), Ok((Number::Float(1.0), "f")));
     }
 
     #[test]
     fn malformed_numbers() {
-        for text in ["0x", "09", "1e", "1e+", "18446744073709551616"] {
+        for text in ["0x", "0x1.8", "09", "1e", "1e+", "18446744073709551616"] {
             assert!(parse(text).is_err(), "{text}");
         }
     }

@@ -271,6 +271,7 @@ pub enum DeclKind {
 
 #[derive(Debug)]
 pub struct Declarator {
+    /// For a bit field with no name, its colon.
     pub name: Tok,
     /// The `S` of `int S::member = 1;`.
     pub owner: Option<Box<Path>>,

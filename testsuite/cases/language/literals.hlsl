@@ -14,6 +14,8 @@ void test(uint u, int i, float f) {
     put(u > -1);                                    //= u32 0
     put(f * (i > 0 ? 0.5 : 2));                     //= f32 0.5
 
+    put(f * 0x1.8p-2f);                             //= 0.375
+
     half h = f;
     put(int4(which(u + 1), which(i * 1.5), which(h * 2), which(h * i)));    //= i32 2 3 4 3
     put(int4(which(1l), which(1ul), which(1ull), which(true + true)));      //= 1 2 5 1

@@ -33,6 +33,9 @@ struct Packed {
     float weight;
 };
 
+struct Gaps { uint : 3; uint middle : 4; uint : 1; uint last : 2; };
+RWStructuredBuffer<Gaps> asGaps : register(u0);
+
 int ticket(int first) {
     static int next = first;
     return next++;
@@ -53,6 +56,9 @@ void test(uint u, int i, float f) {
     packed.low += 14;
     packed.offset -= i;
     put(int3(packed.low, packed.high, packed.offset));      //= i32 1 4095 -4
+
+    Gaps gaps = { 0, 9 * u, 0, 2 };
+    asGaps[cursor++] = gaps;                        //= u32 0x248
 
     // Braces mean nothing: the scalars are dealt out in order.
     float2 pair = float2(f, 2);

@@ -89,10 +89,15 @@ impl Builder<'_> {
     }
 
     fn declarator(&mut self, attributes: &mut Attributes) -> Declarator {
+        let is_unnamed = self.peek() == UNNAMED_FIELD;
         let (owner, Segment { name, arguments: specialization }) = self.declared_name();
         let extents = self.extents(OPEN_BRACKET);
         self.trailing_attributes(attributes);
-        let annotations = self.annotations();
+        let annotations = if is_unnamed {
+            [Annotation::BitWidth(self.value())].into()
+        } else {
+            self.annotations()
+        };
         self.skip_all(EFFECT);
         let initializer = self.initializer();
         let owner = owner.map(Box::new);

@@ -90,6 +90,7 @@ pub(super) fn refine(tokens: &[Token], classes: &mut Classes) {
             LESS => this.less(index),
             GREATER | SHIFT_RIGHT if is_template(this.frame.scope) => this.close_template(index),
             SEMICOLON => this.semicolon(index),
+            COLON if this.starts_unnamed_field(index) => this.classes.0[index] = UNNAMED_FIELD,
             _ => this.frame.may_be_type = false,
         }
     }
@@ -244,6 +245,14 @@ impl Classifier<'_> {
             SCOPE => self.names.qualified(self.owner(index), name),
             _ => self.names.plain(name),
         }
+    }
+
+    /// Whether this is the colon of `uint : 2;`.
+    fn starts_unnamed_field(&self, index: usize) -> bool {
+        let near = |offset| self.classes.near(index, offset);
+        self.frame.scope == Scope::Struct
+            && near(-1) == NAME
+            && matches!(near(-2), SEMICOLON | OPEN_MEMBERS | CLOSE_BRACE)
     }
 
     /// The `a` of `a::b`.
