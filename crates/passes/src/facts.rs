@@ -1,6 +1,6 @@
 //! What the passes need to know about a module's types and global variables.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wavec_ir::spirv::{self, BuiltIn, MemoryAccess, StorageClass};
 use wavec_ir::{
     ConstId, Decoration, Flags, Function, Global, GlobalId, Inst, Module, Op, Type, TypeId, Value,
@@ -31,7 +31,7 @@ enum Memory {
 
 impl Facts {
     pub(crate) fn new(module: &Module) -> Facts {
-        let memory = module.globals.values().map(|global| classify(module, global)).collect();
+        let memory = classify_all(module);
         let contents = vec![None; module.types.bound()];
         let mut facts = Facts { contents, memory, tables: FxHashMap::default() };
         for ty in (0..module.types.bound()).map(TypeId::from_index) {
@@ -139,6 +139,25 @@ fn is_resource(ty: &Type) -> bool {
 
 pub(crate) fn is_aggregate(module: &Module, ty: TypeId) -> bool {
     matches!(module.types[ty], Type::Struct(_) | Type::Array { .. })
+}
+
+/// A read-only view of a buffer changes if another view at its binding can be written.
+fn classify_all(module: &Module) -> Vec<Memory> {
+    use spirv::Decoration::{Binding, DescriptorSet};
+    let binding = |global: &Global| {
+        let find = |kind| Decoration::find(&global.decorations, kind);
+        let (class, _) = module.types.pointee(global.ty)?;
+        (class == StorageClass::StorageBuffer).then(|| find(DescriptorSet).zip(find(Binding)))?
+    };
+    let mut memory: Vec<Memory> = module.globals.values().map(|it| classify(module, it)).collect();
+    let changing = module.globals.values().zip(&memory).filter(|&(_, &it)| it != Memory::ReadOnly);
+    let written: FxHashSet<_> = changing.filter_map(|(global, _)| binding(global)).collect();
+    for (global, memory) in module.globals.values().zip(&mut memory) {
+        if *memory == Memory::ReadOnly && binding(global).is_some_and(|it| written.contains(&it)) {
+            *memory = Memory::Changing;
+        }
+    }
+    memory
 }
 
 fn classify(module: &Module, global: &Global) -> Memory {
