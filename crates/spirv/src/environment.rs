@@ -3,7 +3,7 @@
 
 use spirv::StorageClass::{self, *};
 use spirv::{Capability, ExecutionMode, RayFlags};
-use wavec_ir::{EntryPoint, Op, Scalar, Type, TypeId, Value};
+use wavec_ir::{EntryPoint, Op, Operand, Scalar, Type, TypeId, Value};
 use wavec_source::{Code, Stage};
 
 use crate::emitter::Emitter;
@@ -78,6 +78,27 @@ impl Emitter<'_> {
         if op != Op::RayQueryInitializeKHR && self.module.entry_points.iter().any(reconverges) {
             let message = "this regroups waves, which maximal reconvergence doesn't allow";
             self.error(Code::InvalidOption, message);
+        }
+    }
+
+    pub(crate) fn check_mesh_counts(&mut self, counts: &[Value]) {
+        let module = self.module;
+        let limits = [
+            (ExecutionMode::OutputVertices, "vertices"),
+            (ExecutionMode::OutputPrimitivesEXT, "primitives"),
+        ];
+        for (&count, (mode, what)) in counts.iter().zip(limits) {
+            let modes = module.entry_points.iter().flat_map(|entry| &entry.modes);
+            let declared = modes.filter_map(|it| match *it.operands {
+                [Operand::Literal(most)] if it.mode == mode => Some(most),
+                _ => None,
+            });
+            if let (Some(count), Some(most)) = (module.index_value(count), declared.max())
+                && count > most
+            {
+                let message = format!("this sets {count} {what}, but the shader declares {most}");
+                self.error(Code::InvalidArgument, message);
+            }
         }
     }
 

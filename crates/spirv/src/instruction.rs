@@ -38,6 +38,7 @@ impl Body<'_, '_> {
             Op::Native { opcode, .. } if ATOMICS.contains(&opcode) => {
                 self.emitter.require_atomic(ty)
             }
+            Op::SetMeshOutputsEXT => self.emitter.check_mesh_counts(values),
             Op::AccessChain | Op::Extract | Op::Insert => {
                 let indices = values.len() - if op == Op::Insert { 2 } else { 1 };
                 self.emitter.limit(indices, MAX_INDICES, "indices in one access");
