@@ -132,7 +132,13 @@ impl<'a> Checker<'a> {
             self.scopes[self.scope].record.is_some_and(|outer| !self.structs[&outer].is_complete);
         if !is_nested && !self.scopes[scope].is_instance {
             for method in self.functions.ids().skip(first_method) {
-                self.check_body(method);
+                // A member's type may have brought the methods of a template's instance along.
+                if self.functions[method]
+                    .body
+                    .is_some_and(|(site, _)| !self.scopes[site.scope].is_instance)
+                {
+                    self.check_body(method);
+                }
             }
         }
     }

@@ -63,6 +63,7 @@ pub(crate) struct Templates<'a> {
     instances: FxHashMap<(TemplateId, TemplateArguments), Entity>,
     /// `None` where the arguments don't fit the signature.
     functions: FxHashMap<(TemplateId, TemplateArguments), Option<FunctionId>>,
+    origins: FxHashMap<FunctionId, (TemplateId, TemplateArguments)>,
     /// Functions that are called and whose bodies wait to be checked.
     pub(crate) wanted: Vec<FunctionId>,
     depth: u32,
@@ -449,7 +450,7 @@ impl<'a> Checker<'a> {
         result: Option<Ty>,
         span: Span,
     ) -> Option<FunctionId> {
-        let generic = self.templates.all[id].primary;
+        let generic = self.templates.all[id].first;
         let ast::DeclKind::Function(source) = &generic.decl.kind else { return None };
         let deduced = self.deduce_call(generic, source, explicit, arguments, result)?;
         let complete = deduced.iter().copied().collect::<Option<TemplateArguments>>();
@@ -472,6 +473,7 @@ impl<'a> Checker<'a> {
             });
             let instance =
                 (!self.sema.diagnostics.has_errors()).then(|| self.add_function(function, info));
+            self.templates.origins.extend(instance.map(|instance| (instance, (id, key.clone()))));
             self.templates.functions.insert((id, key), instance);
             instance
         });
@@ -487,9 +489,24 @@ impl<'a> Checker<'a> {
             next += 1;
             if self.sema.tree.functions[id].body.is_none() && self.functions[id].body.is_none() {
                 self.define_outside_method(id);
+                self.define_after_prototype(id);
             }
             self.check_body(id);
         }
+    }
+
+    /// Gives an instance that was made from a prototype the body of the template's definition.
+    fn define_after_prototype(&mut self, id: FunctionId) -> Option<FunctionId> {
+        let (template, arguments) = self.templates.origins.get(&id)?;
+        let arguments: Vec<_> = arguments.iter().copied().map(Some).collect();
+        let Generic { site, decl, .. } = self.templates.all[*template].primary;
+        let ast::DeclKind::Function(source) = &decl.kind else { return None };
+        let (scope, _) =
+            self.bind(self.templates.all[*template].primary, site.scope, &arguments)?;
+        let (function, info) = self.at(Site { scope, ..site }, |this| {
+            this.signature(site.scope, &decl.attributes, source)
+        });
+        self.redeclare(id, function, info)
     }
 
     /// Looks for the definition of a struct template's method outside the struct.

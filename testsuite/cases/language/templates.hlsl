@@ -42,6 +42,14 @@ template <typename T> static const bool IS_SAME<T, T> = true;
 // A default only has to fit where it is used.
 template <typename T> int sized(T value = int2(3, 4)) { return sizeof(T); }
 
+template <int N = 3> int scaled(int x, int y = 1);
+int beforeDefinition() { return scaled(2); }
+template <int N> int scaled(int x, int y) { return N * x + y; }
+
+// Only the methods that are called have to fit.
+template <typename T> struct Lazy { T value; T negated() { return -value; } };
+struct Holder { Lazy<Stack<int> > lazy; };
+
 template <typename T> using Pair = Stack<T, 2>;
 template <typename T, int N> int capacity(Stack<T, N> stack) { return stack.CAPACITY; }
 
@@ -60,6 +68,8 @@ void test(uint u, int i, float f) {
     put(int4(pick(i), pick(f), pick(u), lanes(float3(f, f, f))));    //= 1 2 3 30
 
     put(int2(sized(stack), sized<int2>()));         //= 16 8
+
+    put(int2(beforeDefinition(), scaled<5>(i)));    //= 7 6
 
     int values[4] = { i, 2, 3, 4 };
     put(sum(values));                               //= 10
