@@ -227,8 +227,10 @@ impl Sema<'_> {
         match self.tree.exprs[expr] {
             Expr { kind: ExprKind::Constant(constant), .. } => Some(constant),
             // A literal in the type of its use, as in most indices, is too common to be lowered.
-            Expr { kind: ExprKind::Convert(literal), ty, .. }
-                if ty.shape() == Some(Shape::Scalar) && self.fixed_number(literal).is_some() =>
+            Expr { kind: ExprKind::Convert(literal), ty, traits, .. }
+                if traits.contains(Traits::CONSTANT)
+                    && ty.shape() == Some(Shape::Scalar)
+                    && self.fixed_number(literal).is_some() =>
             {
                 Some(
                     self.module.number_constant(
