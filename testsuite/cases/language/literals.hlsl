@@ -11,6 +11,8 @@ void test(uint u, int i, float f) {
     // Unsuffixed literals are computed in 64 bits, and take the type of their use.
     put(uint(0x100000000 >> 4));                    //= u32 0x10000000
     put(float(16777217.0 - 16777216.0));            //= f32 1
+    put(float(sqrt(2.0) * sqrt(2.0) - 2.0 + 1.0));  //= 1
+    put(float(sqrt(1.0 + 0x1p-40) - 1.0) > 0);      //= u32 1
     put(u > -1);                                    //= u32 0
     put(f * (i > 0 ? 0.5 : 2));                     //= f32 0.5
 

@@ -21,10 +21,10 @@ mod unsupported;
 mod workgroup;
 
 use smallvec::SmallVec;
-use wavec_sema::builtin::{Builtin, Entry};
+use wavec_sema::builtin::{Builtin, Entry, Pattern, Row};
 use wavec_sema::check::call_row;
-use wavec_sema::tree::ExprId;
-use wavec_sema::{Component, Ty};
+use wavec_sema::tree::{ExprId, Mode};
+use wavec_sema::{Component, Numeric, Ty};
 use wavec_source::{Code, Span, Stage, Symbol};
 
 use crate::Settings;
@@ -147,7 +147,8 @@ fn call_rows(site: &mut Site<'_, '_>, builtin: &'static Builtin<Gate>) -> Option
     let mut arguments = SmallVec::<[ExprId; 4]>::from_slice(arguments);
     let is_literal =
         |&it: &ExprId| site.checker.sema.ty(it).component().is_some_and(Component::is_literal);
-    if arguments.iter().all(is_literal) {
+    let has_only_literals = arguments.iter().all(is_literal);
+    if has_only_literals {
         arguments.iter_mut().for_each(|it| *it = site.checker.concrete_unless_constant(*it));
     }
     let settings = &site.checker.options.settings;
@@ -156,10 +157,35 @@ fn call_rows(site: &mut Site<'_, '_>, builtin: &'static Builtin<Gate>) -> Option
         _ => true,
     });
     let instance = site.checker.choose_builtin(name, rows, &arguments, span)?;
+    if has_only_literals && let Some(literal) = fold_literals(site, instance, &arguments) {
+        return Some(literal);
+    }
     let call = call_row(site.checker, name, instance, &arguments, span);
     match instance.0.gate {
         Gate::In(stages) => Some(site.only_in(stages, call)),
         Gate::With16BitTypes => site.require_16_bit_types().map(|()| call),
         Gate::Always | Gate::If(_) => Some(call),
     }
+}
+
+/// `sqrt(2.0)` is a literal itself: it has 64 bits until its use gives it a type.
+fn fold_literals(
+    site: &mut Site<'_, '_>,
+    (row, variable): (&Row<Gate>, Numeric),
+    arguments: &[ExprId],
+) -> Option<ExprId> {
+    let is_generic = |pattern: &Pattern| {
+        pattern.component.is_none() && !pattern.is_void && pattern.mode == Mode::In
+    };
+    let is_plain = matches!(row.gate, Gate::Always | Gate::If(_))
+        && is_generic(&row.result)
+        && row.parameters.iter().all(is_generic);
+    if !is_plain || variable.component != Component::F32 {
+        return None;
+    }
+    let variable = Numeric { component: Component::LiteralFloat, ..variable };
+    let call = call_row(site.checker, site.name, (row, variable), arguments, site.span);
+    let sema = &mut site.checker.sema;
+    let constant = sema.evaluate(call)?;
+    Some(sema.constant(constant, sema.ty(call), site.span))
 }

@@ -224,30 +224,22 @@ impl Sema<'_> {
     ///
     /// This lowers the expression and lets the IR fold it, so there is no second evaluator.
     pub fn evaluate(&mut self, expr: ExprId) -> Option<ConstId> {
-        match self.tree.exprs[expr] {
-            Expr { kind: ExprKind::Constant(constant), .. } => Some(constant),
-            // A literal in the type of its use, as in most indices, is too common to be lowered.
-            Expr { kind: ExprKind::Convert(literal), ty, traits, .. }
-                if traits.contains(Traits::CONSTANT)
-                    && ty.shape() == Some(Shape::Scalar)
-                    && self.fixed_number(literal).is_some() =>
-            {
-                Some(
-                    self.module.number_constant(
-                        self.fixed_number(literal)?.convert(ty.component()?.scalar()),
-                    ),
-                )
-            }
-            Expr { traits, .. } if traits.contains(Traits::CONSTANT) => {
+        let Expr { kind, ty, traits, .. } = self.tree.exprs[expr];
+        match kind {
+            ExprKind::Constant(constant) => Some(constant),
+            _ if !traits.contains(Traits::CONSTANT) => None,
+            _ => self.converted_literal(kind, ty).or_else(|| {
                 lower::evaluate(&self.tree, &mut self.module, &mut self.representations, expr)
-            }
-            _ => None,
+            }),
         }
     }
 
-    fn fixed_number(&self, expr: ExprId) -> Option<Number> {
-        let ExprKind::Constant(constant) = self.tree.exprs[expr].kind else { return None };
-        self.module.number(constant)
+    /// A literal in the type of its use, as in most indices, is too common to be lowered.
+    fn converted_literal(&mut self, kind: ExprKind, ty: Ty) -> Option<ConstId> {
+        let ExprKind::Convert(literal) = kind else { return None };
+        let ExprKind::Constant(constant) = self.tree.exprs[literal].kind else { return None };
+        let converted = self.module.number(constant)?.convert(ty.component()?.scalar());
+        Some(self.module.number_constant(converted))
     }
 
     /// The value of an integer or bool that is fixed at compile time.
