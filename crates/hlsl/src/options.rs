@@ -47,8 +47,13 @@ pub struct Settings {
     /// by column.
     pub legacy_buffer_matrix_order: bool,
 
-    /// Added to `register` numbers to give bindings. [`Settings::shift`] looks one up.
+    /// Added to `register` numbers to give bindings. The last one for a space wins, and then the
+    /// last one for all spaces.
     pub shifts: Vec<Shift>,
+    /// If given, structured and byte-address buffers take these in place of `shifts`.
+    pub buffer_shifts: Option<Vec<Shift>>,
+    /// A `vk::binding` is shifted like a register.
+    pub shift_explicit_bindings: bool,
     /// A resource with no `register` gets the lowest free binding at or above the shift of the
     /// class that it would have, not the lowest of all.
     pub auto_shift_bindings: bool,
@@ -107,8 +112,9 @@ pub struct Settings {
 
 impl Settings {
     /// The last shift given for this space wins, then the last one given for all spaces.
-    pub fn shift(&self, class: RegisterClass, space: u32) -> i32 {
-        let find = |space| self.shifts.iter().rfind(|it| it.class == class && it.space == space);
+    pub(crate) fn shift(&self, class: RegisterClass, space: u32, is_buffer: bool) -> i32 {
+        let shifts = self.buffer_shifts.as_ref().filter(|_| is_buffer).unwrap_or(&self.shifts);
+        let find = |space| shifts.iter().rfind(|it| it.class == class && it.space == space);
         find(Some(space)).or_else(|| find(None)).map_or(0, |it| it.amount)
     }
 

@@ -134,7 +134,9 @@ pub(super) fn parse(mut args: Arguments) -> Result<Request> {
             // These ask for what wavec does anyway, or only concern how glslang works and talks.
             "--quiet" | "-l" | "-t" | "-C" | "-d" | "--spirv-val" | "--enhanced-msgs" => {}
             "--error-column" | "--absolute-path" | "--relax-set-binding-limits" => {}
-            "--hlsl-iomap" | "--hlsl-iomapper" | "--hlsl-iomapping" => {}
+            "--hlsl-iomap" | "--hlsl-iomapper" | "--hlsl-iomapping" => {
+                flags.maps_by_register = true
+            }
 
             "-gV" | "-gVS" => bail!("`{flag}` is not supported; `-g` gives source text and lines"),
             "-R"

@@ -105,7 +105,7 @@ pub(super) fn parse(mut args: Arguments) -> Result<Request> {
             "-fauto-map-locations" => options.glsl.auto_locations = true,
             "-fpreserve-bindings" => options.preserve_bindings = true,
             // Registers always give bindings here.
-            "-fhlsl-iomap" => {}
+            "-fhlsl-iomap" => flags.maps_by_register = true,
             "-fimage-binding-base" => flags.read_bases(&mut args, Resources::Kind(Image))?,
             "-fsampler-binding-base" => flags.read_bases(&mut args, Resources::Kind(Sampler))?,
             "-ftexture-binding-base" => flags.read_bases(&mut args, Resources::Kind(Texture))?,

@@ -12,6 +12,8 @@ use super::arguments::Arguments;
 /// Flags whose meaning depends on the language and stage of each input.
 pub(super) struct Flags {
     pub(super) options: Options,
+    /// HLSL resources take the base of their register's letter, not that of their kind.
+    pub(super) maps_by_register: bool,
     bases: Vec<Base>,
     register_bindings: Vec<(Option<Stage>, RegisterBinding)>,
     default_sets: Vec<(Option<Stage>, u32)>,
@@ -39,8 +41,10 @@ impl Flags {
         // Their HLSL has the operators of 2018, which work on vectors and don't short-circuit.
         options.hlsl.version = hlsl::Version::V2018;
         options.hlsl.auto_shift_bindings = true;
+        options.hlsl.shift_explicit_bindings = true;
         Flags {
             options,
+            maps_by_register: false,
             bases: Vec::new(),
             register_bindings: Vec::new(),
             default_sets: Vec::new(),
@@ -90,6 +94,7 @@ impl Flags {
             (Some(_), None) => bail!("give the stage of `{}`, as flags need it", path.display()),
             _ => Ok(only.is_none() || only == stage),
         };
+        let mut buffer_shifts = Vec::new();
         for &Base { stage, resources, set, base } in &self.bases {
             if !applies(stage)? {
                 continue;
@@ -97,10 +102,14 @@ impl Flags {
             if let Resources::Kind(kind) = resources {
                 options.glsl.binding_bases.push(BindingBase { kind, set, base });
             }
-            if let Some(class) = register_class(resources) {
-                options.hlsl.shifts.push(Shift { class, space: set, amount: base.try_into()? });
+            let amount = base.try_into()?;
+            let shift = |class| Shift { class, space: set, amount };
+            options.hlsl.shifts.extend(register_class(resources, self.maps_by_register).map(shift));
+            if let Resources::Kind(ResourceKind::StorageBuffer) = resources {
+                buffer_shifts.extend([RegisterClass::T, RegisterClass::U].map(shift));
             }
         }
+        options.hlsl.buffer_shifts = (!self.maps_by_register).then_some(buffer_shifts);
         for &(stage, binding) in &self.register_bindings {
             if applies(stage)? {
                 options.hlsl.register_bindings.push(binding);
@@ -116,12 +125,13 @@ impl Flags {
     }
 }
 
-fn register_class(resources: Resources) -> Option<RegisterClass> {
+fn register_class(resources: Resources, maps_by_register: bool) -> Option<RegisterClass> {
     match resources {
         Resources::Kind(ResourceKind::UniformBuffer) => Some(RegisterClass::B),
         Resources::Kind(ResourceKind::Sampler) => Some(RegisterClass::S),
         Resources::Kind(ResourceKind::Texture) => Some(RegisterClass::T),
-        Resources::UnorderedAccessViews => Some(RegisterClass::U),
+        Resources::Kind(ResourceKind::Image) => (!maps_by_register).then_some(RegisterClass::U),
+        Resources::UnorderedAccessViews => maps_by_register.then_some(RegisterClass::U),
         Resources::Kind(_) => None,
     }
 }

@@ -4,6 +4,7 @@
 use rustc_hash::FxHashMap;
 use wavec_source::{Code, Span};
 
+use super::kinds::Family;
 use crate::checker::Checker;
 use crate::declaration::Declaration;
 use crate::{Binding, RegisterClass};
@@ -52,8 +53,17 @@ impl Request {
         // DXC gives a `TextureBuffer` no automatic shift.
         let buffer = checker.resource(checker.sema.tree.types.innermost(declaration.ty));
         let is_shifted = buffer.is_none_or(|it| it.kind.name != "TextureBuffer");
-        let mut request =
-            Request::anywhere(space, span).shifted(checker, class.filter(|_| is_shifted));
+        let is_buffer = buffer.is_some_and(|it| {
+            matches!(
+                it.kind.family,
+                Family::Structured | Family::Append | Family::Consume | Family::Bytes
+            )
+        });
+        let mut request = Request::anywhere(space, span).shifted(
+            checker,
+            class.filter(|_| is_shifted),
+            is_buffer,
+        );
         if !settings.register_bindings.is_empty() {
             let mut listed = settings.register_bindings.iter();
             let listed =
@@ -69,10 +79,14 @@ impl Request {
         } else if declaration.attribute("vk::binding").is_some() {
             let [binding, set] =
                 [0, 1].map(|it| checker.attribute_number(declaration, "vk::binding", it));
-            (request.binding, request.set) = (binding, set.unwrap_or(settings.default_space));
+            request.set = set.unwrap_or(settings.default_space);
+            let class = class.filter(|_| settings.shift_explicit_bindings);
+            let shift = class.map_or(0, |class| settings.shift(class, request.set, is_buffer));
+            request.binding = binding.map(|binding| binding.saturating_add_signed(shift));
         } else if let Some((class, number)) = register {
             let is_combined = declaration.attribute("vk::combinedimagesampler").is_some();
-            let shift = settings.shift(if is_combined { RegisterClass::T } else { class }, space);
+            let class = if is_combined { RegisterClass::T } else { class };
+            let shift = settings.shift(class, space, is_buffer);
             request.binding = number.checked_add_signed(shift);
             if request.binding.is_none() {
                 let message = format!("a shift of {shift} takes this register out of range");
@@ -87,7 +101,7 @@ impl Request {
         let settings = &checker.options.settings;
         if let Some(place) = settings.globals_binding {
             // DXC shifts this binding and doesn't reserve it, which decides the other numbers.
-            let request = Request::at(place, span).shifted(checker, Some(RegisterClass::B));
+            let request = Request::at(place, span).shifted(checker, Some(RegisterClass::B), false);
             let binding = Some(place.binding.saturating_add(request.lowest));
             return Request { binding, is_exclusive: false, ..request };
         }
@@ -98,17 +112,26 @@ impl Request {
                 .report(Code::InvalidBinding, span, message)
                 .help("pass `-fvk-bind-globals`");
         }
-        Request::anywhere(settings.default_space, span).shifted(checker, Some(RegisterClass::B))
+        Request::anywhere(settings.default_space, span).shifted(
+            checker,
+            Some(RegisterClass::B),
+            false,
+        )
     }
 
     pub(super) fn for_counter(self) -> Request {
         Request { binding: self.counter_binding, ..Request::anywhere(self.set, self.span) }
     }
 
-    fn shifted(self, checker: &Checker<'_>, class: Option<RegisterClass>) -> Request {
+    fn shifted(
+        self,
+        checker: &Checker<'_>,
+        class: Option<RegisterClass>,
+        is_buffer: bool,
+    ) -> Request {
         let settings = &checker.options.settings;
         let class = class.filter(|_| settings.auto_shift_bindings);
-        let shift = class.map_or(0, |class| settings.shift(class, self.set));
+        let shift = class.map_or(0, |class| settings.shift(class, self.set, is_buffer));
         Request { lowest: shift.try_into().unwrap_or(0), ..self }
     }
 }
