@@ -51,6 +51,9 @@ pub struct Packing {
     pub rules: LayoutRules,
     /// See [`Field::transposed`](crate::Field::transposed).
     pub transposed: bool,
+    /// A later field lies in the padding after a matrix's last vector. SPIR-V counts that padding
+    /// to a matrix, but not to an array, so the matrix is represented as one.
+    pub(crate) shares_tail: bool,
 }
 
 impl Packing {
@@ -68,7 +71,7 @@ impl Packing {
 
 impl From<LayoutRules> for Packing {
     fn from(rules: LayoutRules) -> Packing {
-        Packing { rules, transposed: false }
+        Packing { rules, transposed: false, shares_tail: false }
     }
 }
 

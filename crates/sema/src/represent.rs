@@ -4,6 +4,7 @@
 //! to convert without knowing the packing:
 //! - A bool is a `uint` in memory.
 //! - A matrix of one row or column may be an array of scalars in memory.
+//! - A matrix whose padding another field uses is an array of its vectors in memory.
 //! - A transposed matrix of integers or bools is, in memory, a struct around its stored vectors.
 
 use rustc_hash::FxHashMap;
@@ -77,7 +78,7 @@ impl<'a> Representer<'a> {
             Scalar::Bool if packing.is_some() => Scalar::U32,
             scalar => scalar,
         };
-        if let (Some((count, size)), true) = (shape.full_matrix(), scalar.is_float()) {
+        if let Some((count, size)) = as_matrix(numeric, packing) {
             let column = TypeId::vector(scalar, size);
             return self.module.types.intern(Type::Matrix { column, count });
         }
@@ -109,12 +110,19 @@ impl<'a> Representer<'a> {
         let (ty, struct_id) = self.module.types.add_struct(empty);
         self.cache.records.insert((id, packing), ty);
 
-        let mut offsets = Vec::new();
+        let mut places = Vec::new();
         if let Some(packing) = packing {
-            self.layouter().fields(id, packing, |offset, _| offsets.push(offset));
+            self.layouter().fields(id, packing, |offset, layout| places.push((offset, layout)));
         }
         let members = record.fields.iter().enumerate().map(|(index, field)| {
-            let packing = packing.map(|packing| packing.within(field.transposed));
+            let packing = packing.map(|packing| {
+                let is_matrix = |kind| matches!(kind, TyKind::Numeric(it) if it.shape.is_matrix());
+                let shares_tail = packing.shares_tail
+                    || packing.rules.thin_matrices
+                        && is_followed_in_its_row(&places[index..])
+                        && types.contains(field.ty, is_matrix);
+                Packing { shares_tail, ..packing.within(field.transposed) }
+            });
             let mut decorations = field.decorations.clone();
             if field.precision.relaxes(field.ty, types) {
                 decorations.push(Decoration::flag(spirv::Decoration::RelaxedPrecision));
@@ -122,7 +130,7 @@ impl<'a> Representer<'a> {
             Member {
                 name: Some(field.name),
                 ty: self.represent(field.ty, packing),
-                offset: offsets.get(index).copied(),
+                offset: places.get(index).map(|&(offset, _)| offset),
                 matrix: packing.and_then(|packing| self.matrix_layout(field.ty, packing)),
                 decorations,
             }
@@ -133,10 +141,21 @@ impl<'a> Representer<'a> {
 
     fn matrix_layout(&mut self, ty: Ty, packing: Packing) -> Option<MatrixLayout> {
         let matrix = self.types.innermost(ty);
-        let Numeric { component, shape } = matrix.numeric()?;
-        (shape.full_matrix().is_some() && component.scalar().is_float()).then(|| MatrixLayout {
+        as_matrix(matrix.numeric()?, Some(packing)).map(|_| MatrixLayout {
             row_major: packing.transposed,
             stride: self.layouter().of(matrix, packing).stride,
         })
     }
+}
+
+/// The count and size of the vectors, if the type is a matrix in the IR too.
+fn as_matrix(ty: Numeric, packing: Option<Packing>) -> Option<(u8, u8)> {
+    let is_array = packing.is_some_and(|it| it.shares_tail && !it.transposed);
+    ty.shape.full_matrix().filter(|_| ty.component.scalar().is_float() && !is_array)
+}
+
+/// Whether the second of these fields starts in the 16 bytes in which the first ends.
+fn is_followed_in_its_row(fields: &[(u32, Layout)]) -> bool {
+    let [(offset, layout), (next, _), ..] = fields else { return false };
+    offset.saturating_add(layout.size).saturating_sub(1) / 16 == next / 16
 }
