@@ -62,7 +62,17 @@ impl<'a> Checker<'a> {
         let explicit =
             last.filter(|_| takes_explicit).and_then(|last| self.template_arguments(last));
         let (explicit, arguments) = (explicit.as_deref(), self.expressions(arguments));
-        match resolved {
+        let is_qualified = matches!(&ast.expr(callee).kind,
+            ast::ExprKind::Path(path) if path.from_root || path.segments.len() > 1);
+        let reachable = match resolved {
+            _ if is_qualified => None,
+            Resolved::Entity(Entity::Functions(set)) => {
+                self.reachable_overloads(name, Some(set), &arguments)
+            }
+            Resolved::Builtin(_) => self.reachable_overloads(name, None, &arguments),
+            Resolved::Entity(_) => None,
+        };
+        match reachable.map_or(resolved, |set| Resolved::Entity(Entity::Functions(set))) {
             Resolved::Entity(Entity::Type(ty)) => self.construct(ty.ty, &arguments, span),
             Resolved::Entity(Entity::Functions(set)) => {
                 // A function of the shader overloads the built-in of its name; it doesn't hide it.

@@ -30,6 +30,7 @@ pub fn check(
         options,
         scopes,
         scope: root,
+        has_namespaces: false,
         locals: Scopes::default(),
         this: None,
         initializing: None,
@@ -62,6 +63,8 @@ pub(crate) struct Checker<'a> {
     /// Namespaces, structs, enumerations and the arguments of template instances.
     pub(crate) scopes: Arena<ScopeId, Scope>,
     pub(crate) scope: ScopeId,
+    /// Without any, a call has only the nearest functions of its name to choose from.
+    pub(crate) has_namespaces: bool,
     /// The names inside the current function, which hide those of `scope`.
     pub(crate) locals: Scopes<Entity>,
     pub(crate) this: Option<VariableId>,

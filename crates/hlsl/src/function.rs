@@ -91,11 +91,7 @@ impl<'a> Checker<'a> {
         let scope = match &source.owner {
             Some(owner) => self.qualifying_scope(owner.from_root, &owner.segments).ok()??,
             // A prototype inside a function declares one of the namespace around it.
-            None if self.in_function() => {
-                let mut enclosing =
-                    std::iter::successors(Some(self.scope), |&it| self.scopes[it].parent);
-                enclosing.find(|&it| self.scopes[it].is_namespace).unwrap_or(self.root_scope())
-            }
+            None if self.in_function() => self.namespace_around(self.scope),
             None => self.scope,
         };
         self.at(Site { scope, ..self.site() }, |this| {
@@ -116,8 +112,15 @@ impl<'a> Checker<'a> {
             Overload::Function(id) if self.has_same_parameters(id, &info) => Some(id),
             _ => None,
         });
-        if let Some(earlier) = earlier {
-            return self.redeclare(earlier, function, info);
+        match earlier {
+            // A method hides the one that `using` brought from a base.
+            Some(used)
+                if self.functions[used].home != home && self.scopes[home].record.is_some() =>
+            {
+                self.overloads[set].retain(|it| *it != Overload::Function(used));
+            }
+            Some(earlier) => return self.redeclare(earlier, function, info),
+            None => {}
         }
         if source.owner.is_some() && self.scopes[home].record.is_some() {
             let message =
@@ -275,7 +278,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn has_same_parameters(&self, id: FunctionId, other: &FunctionInfo<'_>) -> bool {
+    pub(crate) fn has_same_parameters(&self, id: FunctionId, other: &FunctionInfo<'_>) -> bool {
         let key = |it: &Declaration| (it.ty, it.modifiers.contains(Modifiers::OUT));
         let info = &self.functions[id];
         info.is_const == other.is_const

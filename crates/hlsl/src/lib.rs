@@ -17,6 +17,7 @@ mod lookup;
 mod modifiers;
 mod operator;
 mod options;
+mod overloads;
 mod predefined;
 mod record;
 mod reference;

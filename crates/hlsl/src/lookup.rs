@@ -78,6 +78,15 @@ impl<'a> Checker<'a> {
         self.scopes.push(Scope { parent: Some(parent), is_instance, ..Scope::default() })
     }
 
+    /// `scope` and those around it, from the inside out.
+    pub(crate) fn enclosing(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&it| self.scopes[it].parent)
+    }
+
+    pub(crate) fn namespace_around(&self, scope: ScopeId) -> ScopeId {
+        self.enclosing(scope).find(|&it| self.scopes[it].is_namespace).unwrap_or(self.root_scope())
+    }
+
     /// Declares a name where checking stands, and reports if that place has it already.
     pub(crate) fn define(&mut self, name: Symbol, entity: Entity, span: Span) {
         let earlier = if self.in_function() {
@@ -149,9 +158,7 @@ impl<'a> Checker<'a> {
     pub(crate) fn lookup_as(&self, name: Symbol, wanted: Wanted) -> Option<Entity> {
         let local = self.locals.get(name).filter(|it| wanted == Wanted::Anything || !it.is_value());
         local.copied().or_else(|| {
-            let mut enclosing =
-                std::iter::successors(Some(self.scope), |&it| self.scopes[it].parent);
-            enclosing.find_map(|scope| self.lookup_in(scope, name, wanted))
+            self.enclosing(self.scope).find_map(|scope| self.lookup_in(scope, name, wanted))
         })
     }
 
@@ -250,6 +257,7 @@ impl<'a> Checker<'a> {
         }
         let scope = self.new_scope(self.scope);
         self.scopes[scope].is_namespace = true;
+        self.has_namespaces = true;
         self.define(name, Entity::Namespace(scope), span);
         scope
     }
@@ -259,6 +267,9 @@ impl<'a> Checker<'a> {
         let (name, span) =
             (path.segments[path.segments.len() - 1].name, self.sema.ast.span(path.range));
         match self.resolve_path(path, Wanted::Anything) {
+            Resolved::Entity(Entity::Functions(set)) => {
+                self.use_overloads(self.sema.ast.symbol(name), set, span)
+            }
             Resolved::Entity(entity) => self.define(self.sema.ast.symbol(name), entity, span),
             Resolved::Builtin(name) => self.undeclared(name, span),
         }

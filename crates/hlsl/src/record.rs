@@ -3,7 +3,7 @@
 //! In the tree a base struct is the first field, and neighbouring bit fields share one field.
 
 use wavec_ir::Op;
-use wavec_sema::tree::ExprId;
+use wavec_sema::tree::{ExprId, Storage};
 use wavec_sema::{Component, Field, Record, RecordId, Rules, Ty, TyKind};
 use wavec_source::{Code, Span, Symbol, with_stack};
 use wavec_syntax::ast;
@@ -14,6 +14,9 @@ use crate::lookup::{Entity, ScopeId, Wanted};
 use crate::modifiers::Modifiers;
 use crate::resources;
 use crate::template::{TemplateArguments, TemplateId};
+
+/// The name of an anonymous struct, and of a bit field that starts with its colon.
+const UNNAMED: &str = ":";
 
 #[derive(Debug)]
 pub(crate) struct StructInfo {
@@ -117,11 +120,8 @@ impl<'a> Checker<'a> {
         self.attributes(&source.attributes);
         source.bases.iter().for_each(|base| self.inherit(id, base));
         let first_method = self.functions.len();
-        // Local types stay visible, but what the body declares must go to the struct's scope.
-        for name in self.locals.names().collect::<Vec<_>>() {
-            if let Some(&entity @ Entity::Type(_)) = self.locals.get(name) {
-                self.insert(scope, name, entity);
-            }
+        if self.in_function() {
+            self.scopes[scope].parent = Some(self.lasting_locals());
         }
         self.at(crate::checker::Site { scope, ..self.site() }, |this| {
             members.iter().for_each(|member| with_stack(|| this.declare_member(id, member)));
@@ -141,6 +141,23 @@ impl<'a> Checker<'a> {
                 }
             }
         }
+    }
+
+    /// A scope with those of the function's names that a struct inside it may use.
+    fn lasting_locals(&mut self) -> ScopeId {
+        let scope = self.new_scope(self.scope);
+        for name in self.locals.names().collect::<Vec<_>>() {
+            let lasting = self.locals.get(name).copied().filter(|entity| match *entity {
+                Entity::Variable(id) => {
+                    !matches!(self.sema.tree.variables[id].storage, Storage::Local)
+                }
+                _ => true,
+            });
+            if let Some(entity) = lasting {
+                self.insert(scope, name, entity);
+            }
+        }
+        scope
     }
 
     /// To be called after the last [`add_member`](Self::add_member).
@@ -184,6 +201,15 @@ impl<'a> Checker<'a> {
     fn declare_member(&mut self, id: RecordId, decl: &'a ast::Decl) {
         self.reach(decl.range.first);
         match &decl.kind {
+            ast::DeclKind::Variables {
+                ty: ty @ ast::Type { kind: ast::TypeKind::Struct(inner), .. },
+                declarators,
+            } if declarators.is_empty() && inner.name.is_none() => {
+                let (span, ty) = (self.sema.ast.span(inner.keyword), self.resolve_type(ty));
+                let (outside, inside) = (self.structs[&id].scope, self.scope_of(ty.ty));
+                self.scopes[outside].imports.extend(inside);
+                self.add_member(id, self.plain_declaration(Symbol::new(UNNAMED), span, ty));
+            }
             ast::DeclKind::Variables { ty, declarators } => {
                 self.for_each_declarator(
                     &decl.attributes,
@@ -247,7 +273,7 @@ impl<'a> Checker<'a> {
         let info = self.struct_info_mut(id);
         let (scope, entity) = (info.scope, Entity::Member(id, info.members.len() as u32));
         info.members.push(Member { declaration, field, bits });
-        if name.as_str() != ":" && self.insert(scope, name, entity).is_some() {
+        if name.as_str() != UNNAMED && self.insert(scope, name, entity).is_some() {
             self.sema.report(
                 Code::Redefinition,
                 span,
@@ -261,10 +287,7 @@ impl<'a> Checker<'a> {
         // `uint flags : COUNT;` reads as a semantic until the name turns out to be a constant.
         if let Some((name, span)) = declaration.semantic
             && let Some(Entity::Variable(id)) = self.lookup(name).filter(|_| self.is_2021())
-            && matches!(
-                self.sema.tree.variables[id].storage,
-                wavec_sema::tree::Storage::Constant(_)
-            )
+            && matches!(self.sema.tree.variables[id].storage, Storage::Constant(_))
         {
             (declaration.semantic, declaration.bit_width) =
                 (None, Some(self.sema.variable(id, span)));
@@ -300,6 +323,17 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// The struct that an anonymous one is a member of, and which member it is.
+    fn anonymous_place(&self, id: RecordId) -> Option<(RecordId, u32)> {
+        let outer = self.scopes[self.scopes[self.structs[&id].scope].parent?].record?;
+        let position =
+            self.structs[&outer].members.iter().position(|Member { declaration, .. }| {
+                declaration.name.as_str() == UNNAMED
+                    && self.sema.tree.types.record_id(declaration.ty) == Some(id)
+            })?;
+        Some((outer, position as u32))
+    }
+
     /// A member of `object`, whose type is the struct `owner` or inherits from it.
     pub(crate) fn member(
         &mut self,
@@ -310,6 +344,14 @@ impl<'a> Checker<'a> {
     ) -> ExprId {
         let owner_ty = self.sema.tree.types.intern(TyKind::Record(owner));
         if self.base_distance(self.sema.ty(object), owner_ty).is_none() {
+            if let Some((outer, position)) = self.anonymous_place(owner) {
+                let inner = with_stack(|| self.member(object, outer, position, span));
+                return if self.sema.ty(inner).is_error() {
+                    inner
+                } else {
+                    self.member(inner, owner, index, span)
+                };
+            }
             let message =
                 format!("this member needs an object of type `{}`", self.sema.type_name(owner_ty));
             return self.sema.error(Code::NoSuchMember, span, message);

@@ -79,6 +79,55 @@ fn struct_of(decl: &ast::Decl) -> Option<&ast::Struct> {
     }
 }
 
+/// The `S` of `void S::f() {}`.
+fn owner_of(decl: &ast::Decl) -> Option<&ast::Path> {
+    match &decl.kind {
+        ast::DeclKind::Function(function) => function.owner.as_ref(),
+        _ => None,
+    }
+}
+
+impl Generic<'_> {
+    /// Which of the template's parameters a name is.
+    fn position(&self, name: ast::Tok) -> Option<usize> {
+        let ast = self.site.ast;
+        self.parameters
+            .iter()
+            .position(|it| it.name.is_some_and(|it| ast.symbol(it) == ast.symbol(name)))
+    }
+
+    /// How a function's parameters are written, as far as that tells overloads apart.
+    fn outline(&self) -> Vec<(Option<usize>, Option<Symbol>, usize)> {
+        let ast::DeclKind::Function(function) = &self.decl.kind else { return Vec::new() };
+        let outline = |it: &ast::Parameter| match &it.ty.kind {
+            &ast::TypeKind::Name(name) => (self.position(name), None, it.extents.len()),
+            ast::TypeKind::Path(path) => {
+                let template = path.segments.last().filter(|last| last.arguments.is_some());
+                (None, template.map(|last| self.site.ast.symbol(last.name)), it.extents.len())
+            }
+            _ => (None, None, it.extents.len()),
+        };
+        function.parameters.iter().map(outline).collect()
+    }
+
+    fn is_prototype_of(&self, definition: &Generic<'_>) -> bool {
+        let has_body = |it: &Generic<'_>| matches!(&it.decl.kind, ast::DeclKind::Function(it) if it.body.is_some());
+        !has_body(self)
+            && has_body(definition)
+            && self.parameters.len() == definition.parameters.len()
+            && self.outline() == definition.outline()
+    }
+
+    /// How many of a specialization's patterns are a bare parameter, and so fit anything.
+    fn open_count(&self, patterns: &[ast::TypeOrExpr]) -> usize {
+        let is_open = |pattern: &&ast::TypeOrExpr| {
+            matches!(**pattern, ast::TypeOrExpr::Expr(id)
+                if matches!(self.site.ast.expr(id).kind, ast::ExprKind::Name(name) if self.position(name).is_some()))
+        };
+        patterns.iter().filter(is_open).count()
+    }
+}
+
 impl<'a> Checker<'a> {
     pub(crate) fn declare_template(
         &mut self,
@@ -106,6 +155,12 @@ impl<'a> Checker<'a> {
                     return self.templates.all[id].specializations.push((generic, patterns));
                 }
                 *name
+            }
+            (ast::DeclKind::Template { decl: member, .. }, _) if owner_of(member).is_some() => {
+                if let Some(owner) = owner_of(member) {
+                    self.add_to_template(owner, generic, |template| &mut template.outside_methods);
+                }
+                return;
             }
             (ast::DeclKind::Error(names), _) => return self.declare_unknown(names),
             _ => {
@@ -192,11 +247,7 @@ impl<'a> Checker<'a> {
         // A definition takes the place of its prototype.
         let prototype = self.overloads[set].iter().find_map(|overload| match *overload {
             Overload::Template(id) => {
-                let earlier = self.templates.all[id].primary;
-                let ast::DeclKind::Function(it) = &earlier.decl.kind else { return None };
-                let is_alike = earlier.parameters.len() == generic.parameters.len()
-                    && it.parameters.len() == function.parameters.len();
-                (it.body.is_none() && function.body.is_some() && is_alike).then_some(id)
+                self.templates.all[id].primary.is_prototype_of(&generic).then_some(id)
             }
             Overload::Function(_) => None,
         });
@@ -415,12 +466,10 @@ impl<'a> Checker<'a> {
         // The specialization that leaves the least open is the closest.
         let specializations = self.templates.all[id].specializations.clone();
         let matching = specializations.into_iter().filter_map(|(generic, patterns)| {
-            Some((
-                generic,
-                self.match_arguments(generic, generic.site.scope, patterns, &arguments)?,
-            ))
+            let scope = self.match_arguments(generic, generic.site.scope, patterns, &arguments)?;
+            Some(((generic.open_count(patterns), generic.parameters.len()), (generic, scope)))
         });
-        let closest = matching.min_by_key(|(generic, _)| generic.parameters.len());
+        let closest = matching.min_by_key(|&(openness, _)| openness).map(|(_, it)| it);
         let all: Vec<_> = arguments.iter().copied().map(Some).collect();
         let Some((generic, scope)) =
             closest.or_else(|| Some((primary, self.bind(primary, primary.site.scope, &all)?.0)))
@@ -504,7 +553,7 @@ impl<'a> Checker<'a> {
         let (scope, _) =
             self.bind(self.templates.all[*template].primary, site.scope, &arguments)?;
         let (function, info) = self.at(Site { scope, ..site }, |this| {
-            this.signature(site.scope, &decl.attributes, source)
+            this.signature(this.functions[id].home, &decl.attributes, source)
         });
         self.redeclare(id, function, info)
     }
@@ -514,6 +563,17 @@ impl<'a> Checker<'a> {
         let (name, home) = (self.functions[id].declaration.name, self.functions[id].home);
         let (template, arguments) = self.structs[&self.scopes[home].record?].instance.clone()?;
         for (generic, patterns) in self.templates.all[template].outside_methods.clone() {
+            if let ast::DeclKind::Template { parameters, decl } = &generic.decl.kind
+                && let ast::DeclKind::Function(source) = &decl.kind
+                && let Some(&(member, _)) = self.templates.origins.get(&id)
+                && self.at(generic.site, |this| this.function_name(source)) == name
+                && let Some(scope) = self.match_arguments(generic, home, patterns, &arguments)
+            {
+                let definition = Generic { site: Site { scope, ..generic.site }, parameters, decl };
+                if self.templates.all[member].primary.is_prototype_of(&definition) {
+                    self.templates.all[member].primary = definition;
+                }
+            }
             let ast::DeclKind::Function(source) = &generic.decl.kind else { continue };
             if self.at(generic.site, |this| this.function_name(source)) == name
                 && self.sema.tree.functions[id].body.is_none()

@@ -14,6 +14,18 @@ use crate::modifiers::Modifiers;
 use crate::types::Qualified;
 use crate::{intrinsics, resources};
 
+/// Ray tracing subobjects and the effect framework's objects, which only Direct3D's host reads.
+#[rustfmt::skip]
+fn is_host_object(ty: &str) -> bool {
+    matches!(ty,
+        "GlobalRootSignature" | "LocalRootSignature" | "StateObjectConfig" | "TriangleHitGroup"
+        | "ProceduralPrimitiveHitGroup" | "SubobjectToExportsAssociation" | "RaytracingShaderConfig"
+        | "RaytracingPipelineConfig" | "RaytracingPipelineConfig1"
+        | "BlendState" | "DepthStencilState" | "RasterizerState" | "DepthStencilView"
+        | "RenderTargetView" | "VertexShader" | "HullShader" | "DomainShader" | "GeometryShader"
+        | "PixelShader" | "ComputeShader" | "texture")
+}
+
 impl<'a> Checker<'a> {
     /// Calls `declare` for each declarator that isn't a `typedef`.
     pub(crate) fn for_each_declarator(
@@ -53,6 +65,11 @@ impl<'a> Checker<'a> {
         ty: &'a ast::Type,
         declarators: &'a [ast::Declarator],
     ) {
+        if matches!(ty.kind, ast::TypeKind::Name(name)
+            if is_host_object(self.sema.ast.text(name)) && self.lookup(self.sema.ast.symbol(name)).is_none())
+        {
+            return;
+        }
         self.for_each_declarator(attributes, ty, declarators, |this, declaration, declarator| {
             match &declarator.owner {
                 Some(owner) => {
@@ -177,8 +194,15 @@ impl<'a> Checker<'a> {
         {
             let message =
                 format!("`{}` doesn't apply to a local, static or shared variable", attribute.name);
-            let error = self.sema.report(Code::InvalidAttribute, declaration.span, message);
-            error.label(attribute.span, "given here");
+            // These would fit the same variable without its `static`.
+            if !self.in_function()
+                && matches!(attribute.name, "vk::constant_id" | "vk::input_attachment_index")
+            {
+                let error = self.sema.report(Code::InvalidAttribute, declaration.span, message);
+                error.label(attribute.span, "given here");
+            } else {
+                self.sema.report(Code::InvalidAttribute, attribute.span, message);
+            }
         }
         if modifiers.contains(Modifiers::GROUPSHARED) {
             if self.sema.tree.types.contains(declaration.ty, |it| matches!(it, TyKind::Opaque(_))) {

@@ -40,6 +40,8 @@ fn value(name: &str) -> Option<u32> {
         "CANDIDATE_NON_OPAQUE_TRIANGLE" => 0,
         "CANDIDATE_PROCEDURAL_PRIMITIVE" => 1,
         "HIT_KIND_NONE" => 0,
+        "SAMPLER_FEEDBACK_MIN_MIP" => 0,
+        "SAMPLER_FEEDBACK_MIP_REGION_USED" => 1,
         "HIT_KIND_TRIANGLE_FRONT_FACE" => 0xfe,
         "HIT_KIND_TRIANGLE_BACK_FACE" => 0xff,
 

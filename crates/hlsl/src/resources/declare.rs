@@ -113,7 +113,8 @@ fn declare_inline(
     let contents = buffer.map_or(ty, |buffer| buffer.element);
     if checker.struct_info(contents).is_none() {
         let message = "this must be one struct or one `ConstantBuffer`";
-        checker.sema.report(Code::InvalidType, span, message);
+        let attribute = declaration.attributes.first().map_or(span, |it| it.span);
+        checker.sema.report(Code::InvalidType, attribute, message);
         return;
     }
     if checker.require_plain_data(contents, span).is_none() {
@@ -153,7 +154,12 @@ fn declare_specialization(
     }
     if !checker.sema.any_error(initializer.as_slice()) {
         let message = format!("{what} is a scalar with a fixed default value");
-        checker.sema.report(Code::InvalidAttribute, declaration.span, message);
+        let misplaced = declaration.attribute("vk::constant_id").filter(|_| !is_scalar);
+        checker.sema.report(
+            Code::InvalidAttribute,
+            misplaced.map_or(declaration.span, |it| it.span),
+            message,
+        );
     }
     checker.host_variable(declaration)
 }

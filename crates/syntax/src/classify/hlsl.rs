@@ -108,6 +108,12 @@ impl Classifier<'_> {
         self.classes.0[index] = class;
         match class {
             NAME => self.name(index),
+            // An explicit instantiation adds nothing to a shader, whose instances are made on use.
+            TEMPLATE if self.starts_instantiation(index) => {
+                let rest = self.classes.0[index..].iter_mut();
+                rest.take_while(|class| !matches!(**class, SEMICOLON | OPEN_BRACE | CLOSE_BRACE))
+                    .for_each(|class| *class = TECHNIQUE);
+            }
             QUALIFIER | CONST | TYPENAME | TEMPLATE => {}
             STRUCT if self.classes.near(index, -1) == ENUM => {
                 self.frame.item.head = Some(Scope::Enum { scoped: true });
@@ -245,6 +251,14 @@ impl Classifier<'_> {
             SCOPE => self.names.qualified(self.owner(index), name),
             _ => self.names.plain(name),
         }
+    }
+
+    /// Whether this is the first word of `template struct S<int>;`.
+    fn starts_instantiation(&self, index: usize) -> bool {
+        let near = |offset| self.classes.near(index, offset);
+        matches!(self.frame.scope, Scope::File | Scope::Namespace)
+            && matches!(near(-1), SEMICOLON | OPEN_MEMBERS | CLOSE_BRACE)
+            && near(1) == NAME
     }
 
     /// Whether this is the colon of `uint : 2;`.
