@@ -32,7 +32,7 @@ impl<'a> Checker<'a> {
         let (resolved, name, last) = match ast.expr(callee).kind {
             ast::ExprKind::Name(tok) => {
                 let name = ast.symbol(tok);
-                (self.lookup(name).map_or(Resolved::Builtin(name), Resolved::Entity), name, None)
+                (self.resolve_name(name), name, None)
             }
             ast::ExprKind::Path(ref path) => {
                 let (resolved, name) = self.resolve_with_arguments(path, name_span);

@@ -31,6 +31,7 @@ pub fn check(
         scopes,
         scope: root,
         has_namespaces: false,
+        vk_scope: None,
         locals: Scopes::default(),
         this: None,
         initializing: None,
@@ -65,6 +66,8 @@ pub(crate) struct Checker<'a> {
     pub(crate) scope: ScopeId,
     /// Without any, a call has only the nearest functions of its name to choose from.
     pub(crate) has_namespaces: bool,
+    /// The namespace `vk`, once the shader opens or uses it.
+    pub(crate) vk_scope: Option<ScopeId>,
     /// The names inside the current function, which hide those of `scope`.
     pub(crate) locals: Scopes<Entity>,
     pub(crate) this: Option<VariableId>,

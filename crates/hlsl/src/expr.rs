@@ -25,7 +25,7 @@ impl<'a> Checker<'a> {
             ast::ExprKind::String => self.joined_strings(expr.range),
             ast::ExprKind::Name(tok) => {
                 let name = ast.symbol(tok);
-                let resolved = self.lookup(name).map_or(Resolved::Builtin(name), Resolved::Entity);
+                let resolved = self.resolve_name(name);
                 self.named_value(resolved, name, span)
             }
             ast::ExprKind::Path(ref path) => {
@@ -131,7 +131,7 @@ impl<'a> Checker<'a> {
         let ((resolved, name), last) = match &ast.expr(id).kind {
             &ast::ExprKind::Name(tok) => {
                 let name = ast.symbol(tok);
-                ((self.lookup(name).map_or(Resolved::Builtin(name), Resolved::Entity), name), None)
+                ((self.resolve_name(name), name), None)
             }
             ast::ExprKind::Path(path) => {
                 (self.resolve_with_arguments(path, span), path.segments.last())

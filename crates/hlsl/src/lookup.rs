@@ -7,7 +7,7 @@ use wavec_sema::{RecordId, Ty, TyKind};
 use wavec_source::{Code, Id, Span, Symbol, define_id};
 use wavec_syntax::ast;
 
-use crate::checker::Checker;
+use crate::checker::{Checker, Site};
 use crate::function::OverloadSetId;
 use crate::template::TemplateId;
 use crate::types::Qualified;
@@ -66,6 +66,15 @@ pub(crate) enum Resolved {
     Entity(Entity),
     /// No declaration has the name. It may be a built-in's, such as `float4` or `vk::RawBufferLoad`.
     Builtin(Symbol),
+}
+
+#[rustfmt::skip]
+fn is_in_vk(name: &str) -> bool {
+    matches!(name,
+        "CrossDeviceScope" | "DeviceScope" | "WorkgroupScope" | "SubgroupScope" | "InvocationScope"
+        | "QueueFamilyScope" | "ReadClock" | "RawBufferLoad" | "RawBufferStore" | "BufferPointer"
+        | "static_pointer_cast" | "reinterpret_pointer_cast" | "SpirvType" | "SpirvOpaqueType"
+        | "Literal" | "integral_constant" | "ext_execution_mode" | "ext_execution_mode_id")
 }
 
 impl<'a> Checker<'a> {
@@ -162,6 +171,23 @@ impl<'a> Checker<'a> {
         })
     }
 
+    pub(crate) fn resolve_name(&self, name: Symbol) -> Resolved {
+        self.lookup(name)
+            .map_or_else(|| Resolved::Builtin(self.builtin_name(name)), Resolved::Entity)
+    }
+
+    /// The built-ins of `vk` need no qualifier inside that namespace, or where it is used.
+    pub(crate) fn builtin_name(&self, name: Symbol) -> Symbol {
+        let is_open = |vk| {
+            self.enclosing(self.scope).any(|it| it == vk || self.scopes[it].imports.contains(&vk))
+        };
+        if self.vk_scope.is_some_and(is_open) && is_in_vk(name.as_str()) {
+            Symbol::new(&format!("vk::{name}"))
+        } else {
+            name
+        }
+    }
+
     pub(crate) fn is_builtin_name(&self, name: Symbol) -> bool {
         self.numeric_type_named(name.as_str()).is_some()
             || resources::is_type_name(name.as_str())
@@ -176,8 +202,11 @@ impl<'a> Checker<'a> {
         let (last, qualifiers) =
             (&path.segments[path.segments.len() - 1], &path.segments[..path.segments.len() - 1]);
         let name = ast.symbol(last.name);
+        if let Some(ty) = self.declared_type(last) {
+            return Resolved::Entity(Entity::Type(ty));
+        }
         let builtin = match qualifiers {
-            [] => Some(name),
+            [] => Some(self.builtin_name(name)),
             [only] if matches!(ast.text(only.name), "vk" | "dx") => {
                 Some(Symbol::new(&format!("{}::{name}", ast.text(only.name))))
             }
@@ -220,7 +249,10 @@ impl<'a> Checker<'a> {
             let (name, span) = (ast.symbol(segment.name), ast.span(segment.name));
             let entity = match scope {
                 Some(scope) => self.lookup_in(scope, name, Wanted::Type),
-                None => self.lookup_as(name, Wanted::Type),
+                None => self
+                    .declared_type(segment)
+                    .map(Entity::Type)
+                    .or_else(|| self.lookup_as(name, Wanted::Type)),
             };
             let inner = match entity {
                 Some(Entity::Namespace(inner)) => Some(inner),
@@ -258,6 +290,9 @@ impl<'a> Checker<'a> {
         let scope = self.new_scope(self.scope);
         self.scopes[scope].is_namespace = true;
         self.has_namespaces = true;
+        if self.scope == self.root_scope() && name.as_str() == "vk" {
+            self.vk_scope = Some(scope);
+        }
         self.define(name, Entity::Namespace(scope), span);
         scope
     }
@@ -276,6 +311,10 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn using_namespace(&mut self, path: &'a ast::Path) {
+        let first = path.segments[0].name;
+        if self.vk_scope.is_none() && self.sema.ast.text(first) == "vk" {
+            self.at(Site { scope: self.root_scope(), ..self.site() }, |this| this.namespace(first));
+        }
         if let Ok(Some(used)) = self.qualifying_scope(path.from_root, &path.segments) {
             if self.in_function() {
                 // The function's own scope is dropped when its body ends.

@@ -303,6 +303,9 @@ impl<'a> Checker<'a> {
         &mut self,
         segment: &'a ast::Segment,
     ) -> Option<TemplateArguments> {
+        if self.decltype_operand(segment).is_some() {
+            return None;
+        }
         Some(
             segment
                 .arguments

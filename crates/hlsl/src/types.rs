@@ -108,7 +108,7 @@ impl<'a> Checker<'a> {
                     Some(entity) => {
                         self.entity_with_arguments(entity, symbol, None, ast.span(name))
                     }
-                    None => self.builtin_type(symbol, None, ast.span(name)),
+                    None => self.builtin_type(self.builtin_name(symbol), None, ast.span(name)),
                 }
             }
             ast::TypeKind::Path(path) => self.path_as_type(path),
@@ -173,6 +173,32 @@ impl<'a> Checker<'a> {
                 self.builtin_type(name, arguments, span)
             }
         }
+    }
+
+    /// The `x` of `__decltype(x)`, which is parsed as a template's argument.
+    pub(crate) fn decltype_operand(&self, segment: &ast::Segment) -> Option<ast::ExprId> {
+        match *segment.arguments.as_deref()? {
+            [ast::TypeOrExpr::Expr(operand)]
+                if self.sema.ast.text(segment.name) == "__decltype" =>
+            {
+                Some(operand)
+            }
+            _ => None,
+        }
+    }
+
+    /// The type that `segment` stands for, if it is a `__decltype`.
+    pub(crate) fn declared_type(&mut self, segment: &ast::Segment) -> Option<Qualified> {
+        let operand = self.decltype_operand(segment)?;
+        let value = self.expression(operand);
+        let is_name = matches!(
+            self.sema.ast.expr(operand).kind,
+            ast::ExprKind::Name(_) | ast::ExprKind::Path(_)
+        );
+        let mut modifiers = Modifiers::empty();
+        modifiers.set(Modifiers::CONST, is_name && !self.sema.is_writable(value));
+        let value = self.concrete(value);
+        Some(Qualified { ty: self.sema.ty(value), modifiers })
     }
 
     /// What `segment` names, with its template arguments applied.

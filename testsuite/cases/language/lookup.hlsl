@@ -52,12 +52,15 @@ template <typename A, typename B> struct Match { static const int value = 0; };
 template <typename A> struct Match<A, A> { static const int value = 1; };
 template <typename A> struct Match<Box<A>, Box<A> > { static const int value = 2; };
 
+namespace vk { static const uint scope = SubgroupScope; }
+using namespace vk;
+
 GlobalRootSignature signature = { "UAV(u0)" };
 RaytracingPipelineConfig1 config = { 1, RAYTRACING_PIPELINE_FLAG_SKIP_TRIANGLES };
 BlendState blending { BlendEnable[0] = TRUE; };
 
 RWStructuredBuffer<int> results : register(u0);
-//@ expect 0: i32 1 2 3 4 5 12 12 7 1 20 11 9 1 2 2 6
+//@ expect 0: i32 1 2 3 4 5 12 12 7 1 20 11 9 1 2 2 6 3 1 7 1 0
 
 [numthreads(1, 1, 1)]
 void main() {
@@ -92,4 +95,13 @@ void main() {
     enum { Step = 4 };
     struct Local { int items[count]; int size() { return count + Step; } } local;
     results[15] = local.size();
+
+    results[16] = scope;
+    results[17] = DeviceScope;
+
+    int untouched = 0;
+    __decltype(untouched++ + 0.5f) real = 3.5;
+    results[18] = (__decltype(untouched))(real * 2);
+    results[19] = Match<__decltype(v.xy), float2>::value;
+    results[20] = untouched;
 }

@@ -204,20 +204,28 @@ impl Signature {
             Some((value, attribute.span))
         };
         let (location, blend_index) = (number("vk::location"), number("vk::index"));
+        // What is wrong with a built-in that an attribute names is that attribute's fault.
+        let cause = declaration.attribute("vk::builtin").map_or(semantic_span, |it| it.span);
         let meaning = match (named, location) {
             (Some(_), Some((_, span))) => {
                 checker.sema.report(Code::InvalidAttribute, span, "a built-in has no location");
                 return None;
             }
-            _ => meaning(checker, semantic, named, point, semantic_span)?,
+            _ => meaning(checker, semantic, named, point, cause)?,
         };
+        if let Some((index, span)) = blend_index
+            && let Some(problem) = problem_with_blending(meaning, location, index)
+        {
+            checker.sema.report(Code::InvalidInterface, span, problem);
+            return None;
+        }
         let (border, interpolation) =
             (outer.border, interpolation(checker, declaration, ty, outer));
         let blend_index = blend_index.map(|(index, _)| index);
         let element =
             Element { semantic, meaning, ty, span, border, interpolation, location, blend_index };
         if let Some(problem) = problem_with(checker, &element) {
-            checker.sema.report(Code::InvalidInterface, semantic_span, problem);
+            checker.sema.report(Code::InvalidInterface, cause, problem);
             return None;
         }
         if let Some(earlier) = self.elements.iter().find(|it| clashes(it, &element)) {
@@ -305,6 +313,7 @@ fn problem_with(checker: &Checker<'_>, element: &Element) -> Option<String> {
     let wanted = match meaning {
         Meaning::Builtin(BuiltIn::Position, _) if !is_float4 => Some("a `float4`".into()),
         Meaning::Builtin(BuiltIn::FullyCoveredEXT, _) if ty != Ty::UINT => Some("a `uint`".into()),
+        Meaning::Builtin(BuiltIn::HelperInvocation, _) if ty != Ty::BOOL => Some("a `bool`".into()),
         Meaning::Builtin(_, Form::Bool) if count != 1 => Some("a scalar".into()),
         Meaning::Builtin(_, Form::Uint(most) | Form::UintArray(most)) => {
             (is_float || count > most.into()).then(|| numbers("integer", most))
@@ -315,18 +324,20 @@ fn problem_with(checker: &Checker<'_>, element: &Element) -> Option<String> {
         Meaning::Distance(_) => (!is_float || count > 32).then(|| numbers("float", 32)),
         _ => None,
     };
-    match (wanted, element.blend_index) {
-        (Some(wanted), _) => Some(format!(
-            "this system value must be {wanted}, not `{}`",
-            checker.sema.type_name(ty)
-        )),
-        (_, Some(_)) if meaning != Meaning::Target => {
-            Some("only `SV_Target` can have a `vk::index`".into())
+    Some(format!("this system value must be {}, not `{}`", wanted?, checker.sema.type_name(ty)))
+}
+
+fn problem_with_blending(
+    meaning: Meaning,
+    location: Option<(u32, Span)>,
+    index: u32,
+) -> Option<&'static str> {
+    match (meaning, location, index) {
+        (Meaning::Target, Some((0, _)), 0 | 1) => None,
+        (Meaning::Target, ..) => {
+            Some("dual-source blending takes `vk::location(0)`, with index 0 or 1")
         }
-        (_, Some(index)) if index > 1 || element.location.is_some_and(|(it, _)| it != 0) => {
-            Some("dual-source blending takes location 0, with index 0 or 1".into())
-        }
-        _ => None,
+        _ => Some("only `SV_Target` can have a `vk::index`"),
     }
 }
 

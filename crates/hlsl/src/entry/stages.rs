@@ -144,6 +144,13 @@ impl Entry<'_, '_> {
                     return Some(Some(this.global(parameter, class, Vec::new()).1));
                 }
                 let Some((element, count)) = this.array_of(parameter) else { return Some(None) };
+                if role != Modifiers::INDICES
+                    && this.checker.sema.tree.types.array(element).is_some()
+                {
+                    return Some(
+                        this.refuse(span, format!("`{word}` is an array of one dimension")),
+                    );
+                }
                 Some(match role {
                     Modifiers::VERTICES => {
                         vertices = Some(count);

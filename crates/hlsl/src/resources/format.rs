@@ -56,7 +56,8 @@ pub(super) fn texel_type(
 ) -> Option<Ty> {
     let element = checker.require_plain_data(element, span)?;
     let count = checker.leaf_count(element);
-    let fits = (1..=4).contains(&count) && (element.numeric().is_some() || !kind.is_attachment());
+    let is_vector = element.shape().is_some_and(|shape| !shape.is_matrix());
+    let fits = (1..=4).contains(&count) && (is_vector || !kind.is_attachment());
     let leaves = if fits { checker.leaf_types(element) } else { Vec::new() };
     let component = leaves.first().and_then(|&first| {
         checker.arithmetic_type(first).filter(|_| leaves.iter().all(|&it| it == first))

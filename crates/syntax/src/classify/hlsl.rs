@@ -335,7 +335,14 @@ impl Classifier<'_> {
     }
 
     fn open_paren(&mut self, index: usize) {
-        self.frame.may_be_type = false;
+        // `__decltype(x)` stands wherever `name<x>` does, so the grammar reads it as that.
+        if self.classes.near(index, -1) == NAME
+            && self.tokens[index - 1].text.as_str() == "__decltype"
+        {
+            self.classes.0[index] = OPEN_TEMPLATE;
+        } else {
+            self.frame.may_be_type = false;
+        }
         let is_for = self.classes.near(index, -1) == FOR;
         self.open(if is_for { Scope::ForHeader } else { Scope::Parens }, index, None);
     }
@@ -355,7 +362,10 @@ impl Classifier<'_> {
             return;
         }
         let open = self.frame.open;
-        if self.frame.may_be_type && !self.is_list(open) {
+        if self.classes.0[open] == OPEN_TEMPLATE {
+            self.classes.0[index] = CLOSE_TEMPLATE;
+            self.type_end = Some(index);
+        } else if self.frame.may_be_type && !self.is_list(open) {
             let is_type = || match self.classes.near(open, 1) {
                 QUALIFIER | CONST | TYPENAME | STRUCT | ENUM => Some(true),
                 _ => self.follows_type(index),
