@@ -6,7 +6,7 @@ use wavec_ir::{ConstId, ConstantKind, Effects, Op, TypeId};
 use wavec_sema::check::MAX_ARRAY_LENGTH;
 use wavec_sema::tree::{ExprId, ExprKind, Storage, Traits, VariableId};
 use wavec_sema::{Component, RecordId, Shape, Ty, TyKind};
-use wavec_source::{Code, Span, Symbol, with_stack};
+use wavec_source::{Code, Span, Stage, Symbol, with_stack};
 
 use crate::Checker;
 use crate::checker::Meaning;
@@ -42,6 +42,11 @@ impl ImplicitSizes {
 impl Checker<'_> {
     pub(crate) fn is_unsized(&self, ty: Ty) -> bool {
         matches!(self.sema.tree.types.array(ty), Some((_, None)))
+    }
+
+    pub(crate) fn has_array_element(&self, ty: Ty) -> bool {
+        let types = &self.sema.tree.types;
+        types.array(ty).is_some_and(|(element, _)| types.array(element).is_some())
     }
 
     pub(crate) fn has_unsized_element(&self, mut ty: Ty) -> bool {
@@ -180,6 +185,16 @@ impl Checker<'_> {
         let is_constant = self.sema.traits(index).contains(Traits::CONSTANT);
         if !is_constant && element.numeric().is_none() && self.is_descriptor(element) {
             self.check_descriptor_index(array, element, span);
+        }
+        if !is_constant
+            && self.is_es()
+            && self.stage() == Stage::Fragment
+            && self.built_in_of(array).is_none()
+            && self.sema.root_variable(array).and_then(|id| self.storage_class_of(id))
+                == Some(StorageClass::Output)
+        {
+            let message = "in GLSL ES, the index of a fragment output must be constant";
+            self.report(Code::NotConstant, span, message);
         }
         let Some(length) = length else { return self.index_open_array(array, element, index) };
         if let ConstantKind::Specialization { default, .. } = self.sema.module[length].kind

@@ -92,6 +92,11 @@ impl Checker<'_> {
         for &argument in &attribute.arguments {
             let value = self.integer_expression(argument, "an attribute's argument");
             self.sema.require_constant(value, "an attribute's argument");
+            let least = matches!(name.as_str(), "dependency_length" | "iteration_multiple").into();
+            if self.sema.evaluate_integer(value).is_some_and(|it| it < least) {
+                let message = format!("`{name}` must be at least {least}");
+                self.report(Code::InvalidAttribute, self.sema.span(value), message);
+            }
         }
     }
 

@@ -62,7 +62,7 @@ impl<'a> Checker<'a> {
             return self.abandon_block(source);
         };
         let of_members = Words::INTERPOLATION | Words::CENTROID | Words::SAMPLE | Words::INVARIANT;
-        self.allow_only(&qualifiers, allowed - of_members, "this block");
+        self.allow_only(&qualifiers, (allowed | Words::PRECISE) - of_members, "this block");
         self.refuse_precision(&qualifiers, "a block", span);
         let layout = self.layout(&qualifiers, place, "this block");
         let header = Header { name, span, words: qualifiers.words, layout };
@@ -263,9 +263,8 @@ impl<'a> Checker<'a> {
         let is_pushed = layout.get(Id::PushConstant).is_some();
         let packing = layout.packing().or(defaults.packing().filter(|_| !is_pushed));
         let is_uniform = storage == Words::UNIFORM && !is_pushed;
-        if is_uniform && packing == Some(Packing::Std430) {
-            let gate = const { Gate::extension(&[GL_EXT_scalar_block_layout]) };
-            self.require_feature(gate, "a `std430` uniform block", header.span);
+        if is_uniform && layout.packing() == Some(Packing::Std430) {
+            self.require_std430_uniforms(header.span);
         }
         let rules = match packing {
             Some(Packing::Scalar) => LayoutRules::SCALAR,
@@ -274,19 +273,58 @@ impl<'a> Checker<'a> {
             Some(Packing::Std430) | None => LayoutRules::STD430,
         };
         let relaxed_vectors = self.options.settings.hlsl_offsets && !rules.component_aligned;
+        let rules = LayoutRules { relaxed_vectors, ..rules };
+        let is_strict = is_pushed || layout.packing().is_some();
         for Member { field, layout: own, .. } in members {
             let row_major = [own, layout, defaults].iter().find_map(|it| it.get(Id::RowMajor));
             field.transposed = Some(row_major == Some(1));
             field.offset = own.get(Id::Offset);
             field.alignment = own.get(Id::Align).or(layout.get(Id::Align));
+            self.align_offset(field, rules, is_strict);
         }
         Block {
             kind: if storage == Words::BUFFER { BlockKind::Storage } else { BlockKind::Plain },
-            rules: Some(LayoutRules { relaxed_vectors, ..rules }),
+            rules: Some(rules),
             alignment: match layout.get(Id::Reference) {
                 Some(_) => layout.get(Id::ReferenceAlign).unwrap_or(REFERENCE_ALIGNMENT),
                 None => 0,
             },
+        }
+    }
+
+    pub(crate) fn require_std430_uniforms(&mut self, span: Span) {
+        let gate = const { Gate::extension(&[GL_EXT_scalar_block_layout]) };
+        self.require_feature(gate, "a `std430` uniform block", span);
+    }
+
+    /// What a member's offset must be a multiple of.
+    fn member_alignment(&mut self, field: &Field, rules: LayoutRules) -> u32 {
+        match field.ty.numeric() {
+            Some(ty) if rules.relaxed_vectors && !ty.shape.is_matrix() => {
+                ty.component.scalar().bits() / 8
+            }
+            _ => {
+                let packing = wavec_sema::layout::Packing::from(rules).within(field.transposed);
+                self.sema.layouter().of(field.ty, packing).alignment
+            }
+        }
+    }
+
+    /// glslang rounds an offset up unless the block names its packing, and hosts rely on that.
+    fn align_offset(&mut self, field: &mut Field, rules: LayoutRules, is_strict: bool) {
+        let Some(given) = field.offset else { return };
+        let (name, alignment) = (field.name, self.member_alignment(field, rules));
+        let aligned = given.next_multiple_of(alignment);
+        if aligned == given {
+            return;
+        }
+        field.offset = Some(aligned);
+        let message = format!("the offset of `{name}` must be a multiple of {alignment}");
+        if is_strict {
+            self.report(Code::InvalidLayout, field.span, message);
+        } else {
+            let message = format!("{message}, so it becomes {aligned}");
+            self.sema.diagnostics.warning(Code::InvalidLayout, field.span, message);
         }
     }
 
@@ -303,17 +341,8 @@ impl<'a> Checker<'a> {
         placed.sort_unstable_by_key(|&(offset, index, _)| (offset, index));
         let mut end = 0;
         for (offset, index, layout) in placed {
-            let Field { name, span, ty, offset: given, .. } =
-                self.sema.tree.types[record].fields[index];
-            let alignment = match ty.numeric() {
-                Some(ty) if rules.relaxed_vectors && !ty.shape.is_matrix() => {
-                    ty.component.scalar().bits() / 8
-                }
-                _ => layout.alignment,
-            };
-            let problem = if given.is_some_and(|given| given % alignment != 0) {
-                format!("the offset of `{name}` must be a multiple of {alignment}")
-            } else if offset < end {
+            let Field { name, span, .. } = self.sema.tree.types[record].fields[index];
+            let problem = if offset < end {
                 format!("`{name}` overlaps another member")
             } else if offset.saturating_add(layout.size) == u32::MAX {
                 return self.report(

@@ -118,7 +118,7 @@ impl Checker<'_> {
             return;
         }
         let memory = !(Traits::CONSTANT | Traits::EFFECTS | Traits::PLACE | Traits::PRECISE)
-            - Traits::NON_UNIFORM;
+            - (Traits::NON_UNIFORM | Traits::NON_TEMPORAL);
         let message = match expr.kind {
             ExprKind::Intrinsic(id, _) if tree.intrinsics[id].name == construct::COMBINE => {
                 "a texture can only be combined with a sampler where it is sampled"

@@ -8,7 +8,7 @@ use wavec_sema::tree::{EntryPoint, Function, FunctionId, VariableId};
 use wavec_source::{Code, Span, Stage};
 
 use crate::extension::Extension::*;
-use crate::layout::{Id, Item, LINEAR_GROUPS, Layout, Places, QUAD_GROUPS};
+use crate::layout::{Id, Item, LINEAR_GROUPS, Layout, Packing, Places, QUAD_GROUPS};
 use crate::qualifier::{Qualifiers, Words};
 use crate::{Checker, builtins, directive};
 
@@ -50,6 +50,9 @@ impl Checker<'_> {
         self.allow_only(qualifiers, storage | Words::SPIRV_MODE, what);
         self.refuse_precision(qualifiers, what, span);
         let layout = self.layout(qualifiers, place, what);
+        if storage == Words::UNIFORM && layout.packing() == Some(Packing::Std430) {
+            self.require_std430_uniforms(span);
+        }
         if let Some(defaults) = self.block_defaults.of(storage) {
             defaults.items.retain(|earlier| layout.get(earlier.id).is_none());
             return defaults.items.extend(layout.items);
@@ -231,7 +234,7 @@ impl Checker<'_> {
             |mode, value| ExecutionMode { mode, operands: [Operand::Literal(value)].into() };
         for item in &settings.items {
             match item.id {
-                Id::LocalSize(_) | Id::SpecializedSize(_) => {}
+                Id::LocalSize(_) | Id::SpecializedSize(_) | Id::BlendSupport => {}
                 Id::PrimitiveCulling => {
                     self.sema.module.capabilities.push(Capability::RayTraversalPrimitiveCullingKHR);
                 }

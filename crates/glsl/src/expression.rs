@@ -21,7 +21,11 @@ impl Checker<'_> {
         match expr.kind {
             ast::ExprKind::Name(tok) => {
                 let (name, span) = self.name(tok);
-                self.named(name, span)
+                let value = self.named(name, span);
+                if let ExprKind::Variable(id) = self.sema.tree.exprs[value].kind {
+                    self.sema.tree.variables[id].is_named = true;
+                }
+                value
             }
             ast::ExprKind::Number(tok) => {
                 let (text, span) = self.name(tok);
@@ -211,6 +215,7 @@ impl Checker<'_> {
         } else if self.stage() == Stage::TessControl && self.writes_other_vertex(target) {
             "a per-vertex output can only be written at `gl_InvocationID`".into()
         } else {
+            self.unlock_referent(target);
             return true;
         };
         self.report(Code::NotAssignable, span, message);

@@ -45,7 +45,8 @@ impl Description {
             | GL_EXT_terminate_invocation
             | GL_EXT_texture_offset_non_const
             | GL_GOOGLE_cpp_style_line_directive
-            | GL_GOOGLE_include_directive => true,
+            | GL_GOOGLE_include_directive
+            | GL_KHR_blend_equation_advanced => true,
             _ => (self.desktop == NEVER) == is_es,
         }
     }
@@ -77,6 +78,7 @@ extensions! {
     GL_AMD_shader_ballot: 140, NEVER;
     GL_AMD_shader_trinary_minmax: 140, NEVER;
     GL_ANDROID_extension_pack_es31a: NEVER, 310 =>
+        GL_KHR_blend_equation_advanced,
         GL_OES_sample_variables,
         GL_OES_shader_image_atomic,
         GL_OES_shader_multisample_interpolation,
@@ -146,6 +148,7 @@ extensions! {
     GL_EXT_descriptor_heap: 140, 310;
     GL_EXT_device_group: 140, 310;
     GL_EXT_expect_assume: 140, 310;
+    GL_EXT_frag_depth: NEVER, 310;
     GL_EXT_fragment_invocation_density: 140, 310;
     GL_EXT_fragment_shader_barycentric: 140, 310;
     GL_EXT_fragment_shading_rate: 140, 310;
@@ -222,6 +225,7 @@ extensions! {
     GL_EXT_uniform_buffer_unsized_array: 140, 310;
     GL_GOOGLE_cpp_style_line_directive: 140, 310;
     GL_GOOGLE_include_directive: 140, 310 => GL_GOOGLE_cpp_style_line_directive;
+    GL_KHR_blend_equation_advanced: 140, 310;
     GL_KHR_compute_shader_derivatives: 140, 310;
     GL_KHR_cooperative_matrix: 140, 310;
     GL_KHR_memory_scope_semantics: 140, 310;

@@ -60,8 +60,12 @@ impl Checker<'_> {
         };
         let mut allowed = Words::INTERFACE | Words::PRECISE;
         allowed.set(Words::NON_UNIFORM, is_input);
-        allowed.set(Words::INVARIANT, !is_input || !self.is_es() && self.version.number < 420);
+        allowed.set(Words::INVARIANT, !is_input || self.has_invariant_inputs());
         allowed - refused
+    }
+
+    pub(crate) fn has_invariant_inputs(&self) -> bool {
+        !self.is_es() && self.version.number < 420
     }
 
     pub(crate) fn interface_traits(&self, words: Words) -> Traits {
@@ -138,12 +142,17 @@ impl Checker<'_> {
         let members_are_captured = in_member(spirv::Decoration::Offset);
         let is_block = block.is_some();
 
-        let own = if is_block { words & (Words::PATCH | Words::PER_VERTEX) } else { words };
+        // A block's members carry the other qualifiers.
+        let own = if is_block { words & Words::PER_VERTEX } else { words };
         let mut decorations = own.decorations();
         if !is_block {
             self.check_interface_type(element, words, span);
             let offset = layout.get(Id::XfbOffset);
             decorations.extend(offset.map(|offset| self.capture(ty, offset, layout, span).0));
+        }
+        if is_block && self.is_es() && self.has_array_element(element) {
+            let message = "in GLSL ES, an array of blocks has one dimension";
+            self.report(Code::InvalidInterface, span, message);
         }
         if !members_have_locations {
             decorations.extend(self.location_decorations(layout, element));

@@ -9,6 +9,7 @@ use wavec_syntax::ast;
 
 use crate::Checker;
 use crate::extension::Extension::{self, *};
+use crate::extension::NEVER;
 use crate::gate::{Gate, Stages};
 use crate::qualifier::Qualifiers;
 
@@ -62,6 +63,8 @@ pub(crate) enum Id {
     InputAttachment,
     /// An `ImageFormat`.
     Format,
+    /// An older way to give a format: a row of [`SIZED_FORMATS`].
+    FormatSize,
     XfbBuffer,
     XfbOffset,
     XfbStride,
@@ -69,6 +72,8 @@ pub(crate) enum Id {
     LocalSize(u8),
     SpecializedSize(u8),
     PrimitiveCulling,
+    /// In Vulkan the pipeline chooses the equation, so the module says nothing of it.
+    BlendSupport,
     /// An execution mode that takes the value as its operand.
     Count(Mode),
     /// An execution mode that stands alone.
@@ -156,6 +161,11 @@ const fn depth(name: &'static str, mode: Mode) -> Row {
     word(name, Id::Depth, mode as u32, Places::BUILT_IN, gate.only(Stages::FRAGMENT))
 }
 
+const fn blend(name: &'static str) -> Row {
+    let gate = Gate::since(NEVER, 320).or(&[GL_KHR_blend_equation_advanced]);
+    word(name, Id::BlendSupport, 1, Places::ALL_OUTPUTS, gate.only(Stages::FRAGMENT))
+}
+
 const fn interlock(name: &'static str, mode: Mode) -> Row {
     input(name, Id::Interlock, mode, fragment(&[GL_ARB_fragment_shader_interlock]))
 }
@@ -167,6 +177,22 @@ const fn derivatives(name: &'static str, mode: Mode, extension: Extension) -> Ro
 const fn format(name: &'static str, format: ImageFormat, gate: Gate) -> Row {
     word(name, Id::Format, format as u32, Places::RESOURCE.union(Places::PARAMETER), gate)
 }
+
+const fn size(name: &'static str, row: u32) -> Row {
+    word(name, Id::FormatSize, row, Places::RESOURCE, DESKTOP)
+}
+
+/// For images of floats, of signed integers and of unsigned ones.
+pub(crate) const SIZED_FORMATS: [[Option<ImageFormat>; 3]; 5] = {
+    use ImageFormat::*;
+    [
+        [None, Some(R8i), Some(R8ui)],
+        [Some(R16f), Some(R16i), Some(R16ui)],
+        [Some(R32f), Some(R32i), Some(R32ui)],
+        [Some(Rg32f), Some(Rg32i), Some(Rg32ui)],
+        [Some(Rgba32f), Some(Rgba32i), Some(Rgba32ui)],
+    ]
+};
 
 const fn fragment(extensions: &[Extension]) -> Gate {
     Gate::extension(extensions).only(Stages::FRAGMENT)
@@ -194,7 +220,7 @@ const LOCATION: Gate =
     Gate::since(330, 310).or(&[GL_ARB_separate_shader_objects, GL_ARB_explicit_attrib_location]);
 const ENHANCED: Gate = Gate::desktop(440).or(&[GL_ARB_enhanced_layouts]);
 const XFB: Gate = ENHANCED.only(Stages::of(&[Vertex, TessControl, TessEvaluation, Geometry]));
-const DUAL_SOURCE: Gate = Gate { es: u16::MAX, ..LOCATION }.or(&[GL_EXT_blend_func_extended]);
+const DUAL_SOURCE: Gate = Gate { es: NEVER, ..LOCATION }.or(&[GL_EXT_blend_func_extended]);
 const HEAP: Gate = Gate::extension(&[GL_EXT_descriptor_heap]);
 const SCALAR: Gate = Gate::extension(&[GL_EXT_scalar_block_layout]);
 const REFERENCES: Gate = Gate::extension(&[GL_EXT_buffer_reference]);
@@ -207,6 +233,7 @@ const INT64: Gate = Gate::extension(&[GL_EXT_shader_image_int64]);
 const WORKGROUPS: Gate =
     Gate::since(430, 310).or(&[GL_ARB_compute_shader]).only(Stages::WORKGROUPS);
 const FRAGMENT: Gate = stage(&[Fragment]);
+const ORIGIN: Gate = DESKTOP.only(Stages::FRAGMENT);
 const GEOMETRY: Gate = stage(&[Geometry]);
 const INSTANCED: Gate = Gate::since(400, 310).or(&[GL_ARB_gpu_shader5]).only(GEOMETRY.stages);
 const EVALUATION: Gate = stage(&[TessEvaluation]);
@@ -281,8 +308,8 @@ static ROWS: &[Row] = &[
     flag("post_depth_coverage", Mode::PostDepthCoverage, COVERAGE),
     flag("full_quads", Mode::RequireFullQuadsKHR, QUADS.only(Stages::FRAGMENT)),
     flag("quad_derivatives", Mode::QuadDerivativesKHR, QUADS),
-    word("origin_upper_left", Id::Flag(Mode::OriginUpperLeft), 1, P::BUILT_IN, FRAGMENT),
-    word("pixel_center_integer", Id::Flag(Mode::PixelCenterInteger), 1, P::BUILT_IN, FRAGMENT),
+    word("origin_upper_left", Id::Flag(Mode::OriginUpperLeft), 1, P::BUILT_IN, ORIGIN),
+    word("pixel_center_integer", Id::Flag(Mode::PixelCenterInteger), 1, P::BUILT_IN, ORIGIN),
     depth("depth_any", Mode::DepthReplacing),
     depth("depth_greater", Mode::DepthGreater),
     depth("depth_less", Mode::DepthLess),
@@ -293,6 +320,22 @@ static ROWS: &[Row] = &[
     interlock("sample_interlock_unordered", Mode::SampleInterlockUnorderedEXT),
     interlock("shading_rate_interlock_ordered", Mode::ShadingRateInterlockOrderedEXT),
     interlock("shading_rate_interlock_unordered", Mode::ShadingRateInterlockUnorderedEXT),
+    blend("blend_support_multiply"),
+    blend("blend_support_screen"),
+    blend("blend_support_overlay"),
+    blend("blend_support_darken"),
+    blend("blend_support_lighten"),
+    blend("blend_support_colordodge"),
+    blend("blend_support_colorburn"),
+    blend("blend_support_hardlight"),
+    blend("blend_support_softlight"),
+    blend("blend_support_difference"),
+    blend("blend_support_exclusion"),
+    blend("blend_support_hsl_hue"),
+    blend("blend_support_hsl_saturation"),
+    blend("blend_support_hsl_color"),
+    blend("blend_support_hsl_luminosity"),
+    blend("blend_support_all_equations"),
     derivatives("derivative_group_quadsKHR", QUAD_GROUPS, GL_KHR_compute_shader_derivatives),
     derivatives("derivative_group_linearKHR", LINEAR_GROUPS, GL_KHR_compute_shader_derivatives),
     derivatives("derivative_group_quadsNV", QUAD_GROUPS, GL_NV_compute_shader_derivatives),
@@ -339,6 +382,11 @@ static ROWS: &[Row] = &[
     format("r16ui", ImageFormat::R16ui, DESKTOP),
     format("r8ui", ImageFormat::R8ui, DESKTOP),
     format("r64ui", ImageFormat::R64ui, INT64),
+    size("size1x8", 0),
+    size("size1x16", 1),
+    size("size1x32", 2),
+    size("size2x32", 3),
+    size("size4x32", 4),
 ];
 
 pub(crate) const QUAD_GROUPS: Mode = Mode::DerivativeGroupQuadsKHR;

@@ -172,7 +172,8 @@ impl Checker<'_> {
         let (first, second) = (self.sema.ty(left), self.sema.ty(right));
         if let Equal | NotEqual = op {
             self.require_arithmetic(first, span);
-            return (first == second).then(|| self.equality(op, left, right, span));
+            return (first == second && self.is_copyable(first))
+                .then(|| self.equality(op, left, right, span));
         }
         if [first, second].iter().any(|&ty| matches!(self.sema.kind(ty), TyKind::Reference(_))) {
             return self.reference_arithmetic(op, left, right, span);

@@ -105,7 +105,7 @@ impl Words {
 
     #[inline]
     pub(crate) fn traits(self) -> Traits {
-        const TRAITS: [(Words, Traits); 11] = [
+        const TRAITS: [(Words, Traits); 12] = [
             (Words::READ_ONLY, Traits::READ_ONLY),
             (Words::WRITE_ONLY, Traits::WRITE_ONLY),
             (Words::VOLATILE, Traits::VOLATILE),
@@ -115,6 +115,7 @@ impl Words {
             (Words::WORKGROUP_COHERENT, Traits::WORKGROUP_COHERENT),
             (Words::SUBGROUP_COHERENT, Traits::SUBGROUP_COHERENT),
             (Words::SHADER_CALL_COHERENT, Traits::SHADER_CALL_COHERENT),
+            (Words::NON_TEMPORAL, Traits::NON_TEMPORAL),
             (Words::PRECISE, Traits::PRECISE),
             (Words::NON_UNIFORM, Traits::NON_UNIFORM),
         ];

@@ -1,6 +1,7 @@
 //! Buffer references: access through them, their conversions and their arithmetic.
 
 use wavec_ir::Op;
+use wavec_ir::spirv::Decoration;
 use wavec_sema::layout::Packing;
 use wavec_sema::tree::{ExprId, ExprKind, Traits};
 use wavec_sema::{Component, RecordId, Ty, TyKind};
@@ -22,6 +23,39 @@ impl Checker<'_> {
         self.sema.require_readable(reference);
         let block = self.sema.tree.types.intern(TyKind::Record(record));
         self.sema.deref(reference, block, Traits::empty(), span)
+    }
+
+    /// glslang lets a shader write `readonly` members through a reference, so shaders do. The
+    /// member then stops promising that nothing writes it.
+    pub(crate) fn unlock_referent(&mut self, target: ExprId) {
+        let tree = &mut self.sema.tree;
+        if !tree.exprs[target].traits.contains(Traits::READ_ONLY) {
+            return;
+        }
+        let mut place = target;
+        let (block, index) = loop {
+            place = match tree.exprs[place].kind {
+                ExprKind::Swizzle(_, swizzle) if swizzle.repeats() => return,
+                ExprKind::Field(base, index)
+                    if matches!(tree.exprs[base].kind, ExprKind::Deref(..)) =>
+                {
+                    break (tree.exprs[base].ty, index as usize);
+                }
+                ExprKind::Field(base, _)
+                | ExprKind::Index(base, _)
+                | ExprKind::Swizzle(base, _) => base,
+                _ => return,
+            };
+        };
+        let Some(record) = tree.types.record_id(block) else { return };
+        let field = &mut tree.types[record].fields[index];
+        if !field.traits.contains(Traits::READ_ONLY) {
+            return;
+        }
+        field.decorations.retain(|it| it.kind != Decoration::NonWritable);
+        let message = format!("`{}` is `readonly`, but is written here", field.name);
+        tree.exprs[target].traits -= Traits::READ_ONLY;
+        self.sema.diagnostics.warning(Code::NotAssignable, tree.exprs[target].span, message);
     }
 
     /// A constructor from or to a reference, if these types have one.

@@ -1,8 +1,11 @@
 //! The names that a shader can't declare.
 
+use wavec_ir::spirv::Dim;
 use wavec_source::{Code, Span, Symbol};
 
 use crate::extension::Extension::*;
+use crate::opaque::{ImageClass, OpaqueType};
+use crate::type_name::BuiltInType;
 use crate::{Checker, qualifier, type_name};
 
 impl Checker<'_> {
@@ -18,12 +21,27 @@ impl Checker<'_> {
             format!("`{name}` is a type")
         } else if qualifier::lookup(text).is_some_and(|(_, gate)| self.is_open(gate.anywhere()))
             || self.is_reserved(text)
+            || self.is_reserved_type(text)
         {
             format!("`{name}` is a reserved word")
         } else {
             return;
         };
         self.report(Code::ReservedName, span, message);
+    }
+
+    /// The core language's images and samplers are reserved even in versions that lack them.
+    fn is_reserved_type(&self, word: &str) -> bool {
+        let Some((BuiltInType::Opaque(OpaqueType::Image(image)), _)) = type_name::lookup(word)
+        else {
+            return false;
+        };
+        match image.class {
+            _ if image.texel.scalar().bits() == 64 => false,
+            ImageClass::Storage => self.is_es() || !(image.arrayed && image.dim == Dim::DimCube),
+            ImageClass::Combined => self.is_es(),
+            _ => false,
+        }
     }
 
     #[rustfmt::skip]
@@ -34,8 +52,8 @@ impl Checker<'_> {
             | "extern" | "external" | "interface" | "long" | "short" | "half" | "fixed"
             | "unsigned" | "input" | "output" | "hvec2" | "hvec3" | "hvec4" | "fvec2" | "fvec3"
             | "fvec4" | "sampler3DRect" | "filter" | "sizeof" | "cast" | "namespace" | "using"
-            | "superp" | "atomic_uint" | "double" => true,
-            "resource" | "subroutine" => self.is_es() || self.version.number >= 420,
+            | "superp" | "double" => true,
+            "resource" | "subroutine" | "atomic_uint" => self.is_es() || self.version.number >= 420,
             "noperspective" | "patch" | "sample" | "dvec2" | "dvec3" | "dvec4" => self.is_es(),
             _ => false,
         }

@@ -10,7 +10,7 @@ use wavec_source::{Code, Span, Stage};
 use crate::block::Header;
 use crate::extension::Extension::*;
 use crate::gate::Gate;
-use crate::layout::{Id, Layout};
+use crate::layout::{Id, Item, Layout, SIZED_FORMATS};
 use crate::opaque::{ImageClass, OpaqueType};
 use crate::qualifier::Words;
 use crate::{Checker, ResourceKind};
@@ -82,21 +82,18 @@ impl Checker<'_> {
 
     /// The format in a layout, after checking that it fits the image.
     pub(crate) fn image_format_of(&mut self, layout: &Layout, ty: Ty, span: Span) -> ImageFormat {
-        let Some(item) = layout.item(Id::Format) else { return ImageFormat::Unknown };
-        let texel = match item.name.as_str().to_ascii_lowercase() {
-            name if name == "r64ui" => Component::U64,
-            name if name == "r64i" => Component::I64,
-            name if name.ends_with("ui") => Component::U32,
-            name if name.ends_with('i') => Component::I32,
-            _ => Component::F32,
+        let Some(item) = layout.item(Id::Format).or(layout.item(Id::FormatSize)) else {
+            return ImageFormat::Unknown;
         };
         let image = self.image_type(self.sema.tree.types.innermost(ty));
-        if !image.is_some_and(|image| image.class == ImageClass::Storage && image.texel == texel) {
+        let texel = image.filter(|it| it.class == ImageClass::Storage).map(|it| it.texel);
+        texel.and_then(|texel| format_for(item, texel)).unwrap_or_else(|| {
             let message =
                 format!("`{}` isn't a format of `{}`", item.name, self.sema.type_name(ty));
             self.report(Code::InvalidQualifier, span, message);
-        }
-        ImageFormat::from_u32(item.value).unwrap_or(ImageFormat::Unknown)
+            // One that no later rule objects to.
+            ImageFormat::R32f
+        })
     }
 
     fn check_storage_image(&mut self, format: ImageFormat, words: Words, span: Span) {
@@ -174,13 +171,7 @@ impl Checker<'_> {
         let set = layout.get(Id::Set).unwrap_or(settings.default_set);
         let base = settings.binding_base(kind, set);
         let Variable { ty, span, .. } = self.sema.tree.variables[id];
-        if self
-            .sema
-            .tree
-            .types
-            .array(ty)
-            .is_some_and(|(element, _)| self.sema.tree.types.array(element).is_some())
-        {
+        if self.has_array_element(ty) {
             self.report(
                 Code::InvalidType,
                 span,
@@ -224,4 +215,20 @@ impl Checker<'_> {
             self.decorate(id, Decoration::number(spirv::Decoration::Binding, binding));
         }
     }
+}
+
+/// What a qualifier means on an image with such texels, if it fits them.
+fn format_for(item: Item, texel: Component) -> Option<ImageFormat> {
+    if item.id == Id::FormatSize {
+        let column = [Component::F32, Component::I32, Component::U32];
+        return SIZED_FORMATS[item.value as usize][column.iter().position(|&it| it == texel)?];
+    }
+    let wanted = match item.name.as_str().to_ascii_lowercase() {
+        name if name == "r64ui" => Component::U64,
+        name if name == "r64i" => Component::I64,
+        name if name.ends_with("ui") => Component::U32,
+        name if name.ends_with('i') => Component::I32,
+        _ => Component::F32,
+    };
+    ImageFormat::from_u32(item.value).filter(|_| texel == wanted)
 }

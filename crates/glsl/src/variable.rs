@@ -7,7 +7,6 @@ use wavec_sema::{Shape, Ty};
 use wavec_source::{Code, Span, Stage, Symbol};
 use wavec_syntax::ast;
 
-use crate::Checker;
 use crate::checker::Meaning;
 use crate::expression::PACK_420;
 use crate::extension::Extension::*;
@@ -15,6 +14,7 @@ use crate::gate::Gate;
 use crate::layout::{Id, Item, Layout, Places};
 use crate::opaque::OpaqueType;
 use crate::qualifier::{Qualifiers, Words};
+use crate::{Checker, builtins};
 
 /// What the declarators of one declaration share.
 pub(crate) struct Declaration<'a> {
@@ -34,9 +34,9 @@ impl<'a> Checker<'a> {
                 .is_some_and(|it| self.is_redeclarable(self.sema.ast.symbol(it.name)));
         let (allowed, place, what) = self.variable_rules(qualifiers.words);
         self.allow_only(&qualifiers, allowed, what);
+        let Some(first) = declarators.first() else { return self.ignore_layout(&qualifiers) };
         let layout =
             self.layout(&qualifiers, if is_built_in { Places::BUILT_IN } else { place }, what);
-        let Some(first) = declarators.first() else { return };
         let precision = self.precision_of(&qualifiers, base, self.span(first.name));
         let declaration = Declaration { qualifiers, layout, precision };
         for declarator in declarators {
@@ -48,6 +48,14 @@ impl<'a> Checker<'a> {
             } else {
                 self.variable(&declaration, (name, span), ty, declarator.initializer);
             }
+        }
+    }
+
+    /// As in `layout(std140) struct S { … };`, which glslang lets pass.
+    fn ignore_layout(&mut self, qualifiers: &Qualifiers) {
+        for item in self.layout(qualifiers, Places::all(), "a type").items {
+            let message = format!("`{}` has no effect, as this declares no variable", item.name);
+            self.sema.diagnostics.warning(Code::InvalidQualifier, item.span, message);
         }
     }
 
@@ -92,6 +100,10 @@ impl<'a> Checker<'a> {
         let words = declaration.qualifiers.words;
         if initializer.is_none() && self.redeclare_array(name, ty, span) {
             return;
+        }
+        if self.is_es() && self.is_global() && builtins::exists(self, name) {
+            let message = format!("in GLSL ES, a global can't be named like the built-in `{name}`");
+            self.report(Code::Redefinition, span, message);
         }
         let first_expr = self.sema.tree.exprs.len();
         let value = initializer.map(|id| self.initial_value(id, ty, words));
@@ -322,7 +334,27 @@ impl<'a> Checker<'a> {
         match (names, qualifiers.words.storage()) {
             ([], _) => self.default_qualifiers(&qualifiers, span),
             (&[name], Words::BUFFER) => self.forward_reference(&qualifiers, name),
+            (&[name], _) if self.is_limit(self.sema.ast.symbol(name)) => {
+                self.specialize_limit(&qualifiers, name);
+            }
             _ => names.iter().for_each(|&name| self.requalify(&qualifiers, name)),
+        }
+    }
+
+    /// `layout(constant_id = 1) gl_MaxImageUnits;`
+    fn specialize_limit(&mut self, qualifiers: &Qualifiers, name: ast::Tok) {
+        let ((name, span), what) = (self.name(name), "a built-in constant");
+        self.allow_only(qualifiers, Words::empty(), what);
+        self.refuse_precision(qualifiers, what, span);
+        let Some(id) = self.layout(qualifiers, Places::CONSTANT, what).item(Id::Constant) else {
+            return;
+        };
+        let value = self.named(name, span);
+        let mut variable = Variable::new(name, Ty::INT, span, Storage::Local);
+        if let Some(constant) = self.specialization_constant(id, &variable, value) {
+            (variable.storage, variable.traits) = (Storage::Constant(constant), Traits::READ_ONLY);
+            let id = self.sema.tree.variables.push(variable);
+            self.scopes.declare(name, Meaning::Variable(id));
         }
     }
 
@@ -346,12 +378,15 @@ impl<'a> Checker<'a> {
             return;
         }
         match self.storage_class_of(id) {
-            _ if self.sema.tree.variables[id].is_written => self.report(
+            _ if self.sema.tree.variables[id].is_named => self.report(
                 Code::InvalidQualifier,
                 span,
-                format!("`invariant` must come before `{name}` is written"),
+                format!("`invariant` must come before `{name}` is used"),
             ),
-            Some(StorageClass::Output | StorageClass::Input) => {
+            Some(class)
+                if class == StorageClass::Output
+                    || class == StorageClass::Input && self.has_invariant_inputs() =>
+            {
                 self.decorate(id, Decoration::flag(wavec_ir::spirv::Decoration::Invariant));
             }
             _ => self.report(Code::InvalidQualifier, span, "only an output can be `invariant`"),

@@ -57,7 +57,7 @@ pub struct Packing {
 }
 
 impl Packing {
-    pub(crate) fn within(self, transposed: Option<bool>) -> Packing {
+    pub fn within(self, transposed: Option<bool>) -> Packing {
         Packing { transposed: transposed.unwrap_or(self.transposed), ..self }
     }
 

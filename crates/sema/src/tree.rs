@@ -125,6 +125,11 @@ impl Swizzle {
     pub fn components(&self) -> &[u8] {
         &self.components[..self.len.into()]
     }
+
+    pub fn repeats(&self) -> bool {
+        let components = self.components();
+        (1..components.len()).any(|index| components[..index].contains(&components[index]))
+    }
 }
 
 bitflags::bitflags! {
@@ -150,6 +155,8 @@ bitflags::bitflags! {
         const WORKGROUP_COHERENT = 1 << 11;
         const SUBGROUP_COHERENT = 1 << 12;
         const SHADER_CALL_COHERENT = 1 << 13;
+        /// A hint that the memory won't be accessed again soon.
+        const NON_TEMPORAL = 1 << 14;
     }
 }
 
@@ -239,12 +246,14 @@ pub struct Variable {
     pub storage: Storage,
     /// Whether anything writes it, or takes its address, after its initializer.
     pub is_written: bool,
+    /// Whether a GLSL expression has named it so far.
+    pub is_named: bool,
 }
 
 impl Variable {
     pub fn new(name: Symbol, ty: Ty, span: Span, storage: Storage) -> Variable {
         let (precision, traits) = (Precision::None, Traits::empty());
-        Variable { name, ty, span, precision, traits, storage, is_written: false }
+        Variable { name, ty, span, precision, traits, storage, is_written: false, is_named: false }
     }
 }
 

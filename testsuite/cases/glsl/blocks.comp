@@ -20,7 +20,7 @@ layout(binding = 0) uniform Clash { int a; };                   //~ error redefi
 layout(binding = 0) buffer Offsets {
     layout(offset = 0) vec2 first;
     layout(offset = 4) int overlapping;                         //~ error invalid-layout
-    layout(offset = 20) vec2 misaligned;                        //~ error invalid-layout
+    layout(offset = 20) vec2 misaligned;                        //~ warning invalid-layout
     layout(binding = 1) int bound;                              //~ error invalid-qualifier
 };
 layout(binding = 0) buffer Huge { mat4 many[1 << 27]; };        //~ error limit-exceeded

@@ -167,6 +167,9 @@ impl Atomic {
             AtomicStore => Effects::WRITES,
             _ => Effects::UPDATES,
         };
+        if self.op != AtomicLoad {
+            site.checker.unlock_referent(target);
+        }
         site.require_access(target, effects)
     }
 

@@ -90,6 +90,14 @@ impl Form for Derivative {
         let is_float = given.component.scalar().is_float() && given.component != Component::BF16;
         let is_kept = is_float && site.checker.computes_with(given.component);
         let ty = if is_kept { given.into() } else { Ty::new(Component::F32, given.shape) };
+        // The specification makes this a constant expression.
+        if let [value] = *site.arguments
+            && site.checker.is_global()
+            && site.checker.sema.evaluate(value).is_some()
+        {
+            site.fit(&[by_value(ty)])?;
+            return Some(site.checker.sema.zero(ty, site.span));
+        }
         let outcome = Outcome { effects: DPdx.effects(), ..Outcome::new(Whole(self.0), ty) };
         site.call(&[by_value(ty)], outcome)
     }

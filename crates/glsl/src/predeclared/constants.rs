@@ -4,7 +4,7 @@ use wavec_ir::spirv::Capability;
 use wavec_sema::Component::{self, I32, U32};
 use wavec_sema::Ty;
 use wavec_sema::tree::ExprId;
-use wavec_source::Span;
+use wavec_source::{Span, Symbol};
 
 use crate::Checker;
 use crate::extension::Extension::*;
@@ -107,10 +107,15 @@ const LIMITS: &[(&str, i32)] = &[
     ("MaxCombinedAtomicCounterBuffers", 1), ("MaxAtomicCounterBufferSize", 32),
     ("MaxTransformFeedbackBuffers", 4), ("MaxTransformFeedbackInterleavedComponents", 64),
     ("MaxCullDistances", 8), ("MaxCombinedClipAndCullDistances", 8), ("MaxSamples", 4),
-    ("MaxDualSourceDrawBuffersEXT", 1),
+    ("MaxDualSourceDrawBuffersEXT", 1), ("MaxLights", 8), ("MaxClipPlanes", 6),
+    ("MaxTextureUnits", 2), ("MaxTextureCoords", 8),
 ];
 
 impl Checker<'_> {
+    pub(crate) fn is_limit(&self, name: Symbol) -> bool {
+        name.as_str().strip_prefix("gl_").is_some_and(|name| LIMITS.iter().any(|it| it.0 == name))
+    }
+
     pub(super) fn built_in_constant(&mut self, name: &str, span: Span) -> Option<ExprId> {
         let extents = match name {
             "gl_MaxComputeWorkGroupCount" => [65535; 3],

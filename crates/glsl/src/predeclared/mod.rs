@@ -13,6 +13,8 @@ use wavec_syntax::ast;
 
 use crate::Checker;
 use crate::block::{Header, Member};
+use crate::extension::Extension::*;
+use crate::gate::Gate;
 use crate::layout::{Id, Layout};
 use crate::qualifier::Words;
 use crate::variable::Declaration;
@@ -39,6 +41,10 @@ impl Checker<'_> {
         let text = name.as_str();
         if !text.starts_with("gl_") {
             return None;
+        }
+        if text == "gl_FragDepthEXT" {
+            self.require(const { Gate::extension(&[GL_EXT_frag_depth]) }, text, span);
+            return self.predeclared_name(Symbol::new("gl_FragDepth"), span);
         }
         if let Some(&id) = self.predeclared.variables.get(&name) {
             if matches!(self.sema.tree.variables[id].storage, Storage::Alias(_)) {
@@ -168,9 +174,14 @@ impl Checker<'_> {
         let may_be = match name.strip_prefix("gl_") {
             None => false,
             Some("Position" | "PointSize") => self.version.number < 150,
+            Some("FragCoord") => {
+                !self.is_es()
+                    || self.version.number >= 320
+                    || self.has(GL_EXT_shader_io_blocks)
+                    || self.has(GL_OES_shader_io_blocks)
+            }
             Some(
-                "FragCoord"
-                | "FragDepth"
+                "FragDepth"
                 | "FragStencilRefARB"
                 | "ClipDistance"
                 | "CullDistance"
@@ -381,7 +392,7 @@ impl Checker<'_> {
     ) {
         let was_used = self
             .used_built_in(name.as_str())
-            .is_some_and(|id| self.sema.tree.variables[id].is_written);
+            .is_some_and(|id| self.sema.tree.variables[id].is_named);
         let Some(id) = self.predeclared_name(name, span).and_then(|it| self.sema.root_variable(it))
         else {
             return self.check_name(name, span);
@@ -409,8 +420,10 @@ impl Checker<'_> {
         for &item in &declaration.layout.items {
             let problem = match (item.id, name.as_str()) {
                 (Id::Flag(Mode::PixelCenterInteger), _) => "isn't available in Vulkan".into(),
-                (Id::Depth, "gl_FragDepth") | (Id::Flag(_), "gl_FragCoord") if was_used => {
-                    format!("must come before `{name}` is written")
+                (Id::Depth, "gl_FragDepth") | (Id::Flag(_), "gl_FragCoord")
+                    if was_used && self.entry.settings.get(item.id).is_none() =>
+                {
+                    format!("must come before `{name}` is used")
                 }
                 (Id::Depth, "gl_FragDepth") | (Id::Flag(_), "gl_FragCoord") => {
                     self.set(item);

@@ -119,8 +119,9 @@ impl Sema<'_> {
             return self.part(base, only.into(), span);
         }
         let ty = Ty::vector(component, components.len() as u8);
-        let id = self.project(ExprKind::Swizzle(base, Swizzle::new(components)), ty, base, span);
-        if (1..components.len()).any(|index| components[..index].contains(&components[index])) {
+        let swizzle = Swizzle::new(components);
+        let id = self.project(ExprKind::Swizzle(base, swizzle), ty, base, span);
+        if swizzle.repeats() {
             self.tree.exprs[id].traits |= Traits::READ_ONLY;
         }
         id

@@ -54,6 +54,7 @@ pub fn memory_operands(
         operands.push(Value::literal(alignment));
     }
     let is_shared = matches!(class, Uniform | StorageBuffer | PhysicalStorageBuffer | Workgroup);
+    mask.set(MemoryAccess::NONTEMPORAL, is_shared && traits.contains(Traits::NON_TEMPORAL));
     if b.module.vulkan_memory_model && is_shared {
         let implied = (class == Workgroup).then_some(Scope::Workgroup);
         if let Some(scope) = traits.coherence().or(implied) {

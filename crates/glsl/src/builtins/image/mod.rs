@@ -80,7 +80,7 @@ const SPARSE: Gate = Gate::extension(&[GL_ARB_sparse_texture2]);
 const CLAMP: Gate = Gate::extension(&[GL_ARB_sparse_texture_clamp]);
 const IMAGES: Gate = Gate::since(420, 310).or(&[GL_ARB_shader_image_load_store]);
 const IMAGE_SIZE: Gate = Gate::since(420, 310).or(&[GL_ARB_shader_image_size]);
-const SAMPLES: Gate = Gate::desktop(430).or(&[GL_ARB_shader_texture_image_samples]);
+const SAMPLES: Gate = Gate::desktop(450).or(&[GL_ARB_shader_texture_image_samples]);
 const LEVELS: Gate = Gate::desktop(430).or(&[GL_ARB_texture_query_levels]);
 const OLD_LOD: Gate =
     Gate::extension(&[GL_ARB_texture_query_lod, GL_EXT_texture_query_lod]).only(QUADS);
