@@ -219,7 +219,7 @@ impl<'a> Checker<'a> {
         }
         let found = match self.qualifying_scope(path.from_root, qualifiers) {
             Err(Reported) => return Resolved::Entity(Entity::Unknown),
-            Ok(Some(scope)) => self.lookup_in(scope, name, wanted),
+            Ok(Some(scope)) => self.qualified_entity(scope, name, wanted),
             Ok(None) => self.lookup_as(name, wanted),
         };
         match (found, builtin) {

@@ -46,6 +46,28 @@ impl Checker<'_> {
         Some(merged)
     }
 
+    /// What `scope::name` means: the namespace's own functions, or else all that it uses.
+    pub(crate) fn qualified_entity(
+        &mut self,
+        scope: ScopeId,
+        name: Symbol,
+        wanted: Wanted,
+    ) -> Option<Entity> {
+        let found = self.lookup_in(scope, name, wanted)?;
+        let is_used =
+            self.scopes[scope].record.is_none() && self.functions_in(scope, name).is_none();
+        if !is_used || !matches!(found, Entity::Functions(_)) {
+            return Some(found);
+        }
+        let merged = self.overloads.push(Vec::new());
+        for import in self.scopes[scope].imports.clone() {
+            if let Some(Entity::Functions(set)) = self.lookup_in(import, name, wanted) {
+                self.add_overloads(merged, set);
+            }
+        }
+        Some(Entity::Functions(merged))
+    }
+
     /// `using a::f;` adds to the functions that its scope has under that name.
     pub(crate) fn use_overloads(&mut self, name: Symbol, used: OverloadSetId, span: Span) {
         let own = match self.locals.get_in_current(name).copied() {

@@ -3,7 +3,7 @@
 //! An instance is its template's syntax checked again, in a scope that binds the parameters. So a
 //! template that is never used is only parsed.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use wavec_sema::tree::{FunctionId, Storage, Variable};
 use wavec_sema::{Rules, Ty, TyKind};
@@ -64,6 +64,8 @@ pub(crate) struct Templates<'a> {
     /// `None` where the arguments don't fit the signature.
     functions: FxHashMap<(TemplateId, TemplateArguments), Option<FunctionId>>,
     origins: FxHashMap<FunctionId, (TemplateId, TemplateArguments)>,
+    /// Struct instances whose template was only declared when they were last named.
+    undefined: FxHashSet<Ty>,
     /// Functions that are called and whose bodies wait to be checked.
     pub(crate) wanted: Vec<FunctionId>,
     depth: u32,
@@ -466,17 +468,7 @@ impl<'a> Checker<'a> {
         if let Some(&known) = self.templates.instances.get(&(id, arguments.clone())) {
             return known;
         }
-        // The specialization that leaves the least open is the closest.
-        let specializations = self.templates.all[id].specializations.clone();
-        let matching = specializations.into_iter().filter_map(|(generic, patterns)| {
-            let scope = self.match_arguments(generic, generic.site.scope, patterns, &arguments)?;
-            Some(((generic.open_count(patterns), generic.parameters.len()), (generic, scope)))
-        });
-        let closest = matching.min_by_key(|&(openness, _)| openness).map(|(_, it)| it);
-        let all: Vec<_> = arguments.iter().copied().map(Some).collect();
-        let Some((generic, scope)) =
-            closest.or_else(|| Some((primary, self.bind(primary, primary.site.scope, &all)?.0)))
-        else {
+        let Some((generic, scope)) = self.closest_declaration(id, &arguments) else {
             return Entity::Unknown;
         };
         self.at(Site { scope, ..generic.site }, |this| {
@@ -488,8 +480,49 @@ impl<'a> Checker<'a> {
             this.struct_info_mut(record).instance = Some((id, arguments.clone()));
             // Its members may name it.
             this.templates.instances.insert((id, arguments), Entity::Type(ty.into()));
+            if source.members.is_none() {
+                this.templates.undefined.insert(ty);
+            }
             this.define_struct(record, source, span);
             Entity::Type(ty.into())
+        })
+    }
+
+    /// The specialization that leaves the least open, or else the primary template, with a scope
+    /// that binds its parameters.
+    fn closest_declaration(
+        &mut self,
+        id: TemplateId,
+        arguments: &[TemplateArgument],
+    ) -> Option<(Generic<'a>, ScopeId)> {
+        let specializations = self.templates.all[id].specializations.clone();
+        let matching = specializations.into_iter().filter_map(|(generic, patterns)| {
+            let scope = self.match_arguments(generic, generic.site.scope, patterns, arguments)?;
+            let is_forward = struct_of(generic.decl).is_some_and(|it| it.members.is_none());
+            Some((
+                (generic.open_count(patterns), generic.parameters.len(), is_forward),
+                (generic, scope),
+            ))
+        });
+        let closest = matching.min_by_key(|&(openness, _)| openness).map(|(_, it)| it);
+        let primary = self.templates.all[id].primary;
+        let all: Vec<_> = arguments.iter().copied().map(Some).collect();
+        closest.or_else(|| Some((primary, self.bind(primary, primary.site.scope, &all)?.0)))
+    }
+
+    /// Gives its members to an instance that was first named before its template had a body.
+    pub(crate) fn define_late_instance(&mut self, ty: Ty, span: Span) -> Option<()> {
+        self.templates.undefined.take(&ty)?;
+        let record = self.sema.tree.types.record_id(ty)?;
+        let (id, arguments) = self.structs[&record].instance.clone()?;
+        let (generic, scope) = self.closest_declaration(id, &arguments)?;
+        let Some(source) = struct_of(generic.decl).filter(|it| it.members.is_some()) else {
+            self.templates.undefined.insert(ty);
+            return None;
+        };
+        self.scopes[self.structs[&record].scope].parent = Some(scope);
+        self.nested_instance(span, |this| {
+            this.at(Site { scope, ..generic.site }, |this| this.define_struct(record, source, span))
         })
     }
 

@@ -221,7 +221,10 @@ impl<'a> Checker<'a> {
     ) -> Qualified {
         let template = match (entity, &arguments) {
             (Entity::Unknown, _) => return Ty::ERROR.into(),
-            (Entity::Type(ty), None) => return ty,
+            (Entity::Type(ty), None) => {
+                self.define_late_instance(ty.ty, span);
+                return ty;
+            }
             // Inside an instance, the template's name stands for that instance.
             (Entity::Type(ty), Some(_)) => self.instance_of(ty.ty).map(|(template, _)| template),
             (Entity::Template(template), _) => Some(template),
@@ -230,7 +233,10 @@ impl<'a> Checker<'a> {
         match template
             .map(|template| self.instantiate(template, &arguments.unwrap_or_default(), span))
         {
-            Some(Entity::Type(ty)) => ty,
+            Some(Entity::Type(ty)) => {
+                self.define_late_instance(ty.ty, span);
+                ty
+            }
             Some(Entity::Unknown) => Ty::ERROR.into(),
             Some(_) => self.not_a_type(name, span),
             None => self.not_a_template(name, span),

@@ -52,6 +52,17 @@ template <typename A, typename B> struct Match { static const int value = 0; };
 template <typename A> struct Match<A, A> { static const int value = 1; };
 template <typename A> struct Match<Box<A>, Box<A> > { static const int value = 2; };
 
+namespace both { using namespace scalars; using namespace pairs; }
+
+template <typename T> struct Late;
+typedef Late<int> LateInt;
+template <typename T> struct Late {
+    T value;
+    T tripled() { return times<3>(); }
+    template <int N> T times() { return N * value; }
+};
+struct Counter { int times; };
+
 namespace vk { static const uint scope = SubgroupScope; }
 using namespace vk;
 
@@ -60,7 +71,7 @@ RaytracingPipelineConfig1 config = { 1, RAYTRACING_PIPELINE_FLAG_SKIP_TRIANGLES 
 BlendState blending { BlendEnable[0] = TRUE; };
 
 RWStructuredBuffer<int> results : register(u0);
-//@ expect 0: i32 1 2 3 4 5 12 12 7 1 20 11 9 1 2 2 6 3 1 7 1 0
+//@ expect 0: i32 1 2 3 4 5 12 12 7 1 20 11 9 1 2 2 6 3 1 7 1 0 2 15 1
 
 [numthreads(1, 1, 1)]
 void main() {
@@ -104,4 +115,10 @@ void main() {
     results[18] = (__decltype(untouched))(real * 2);
     results[19] = Match<__decltype(v.xy), float2>::value;
     results[20] = untouched;
+
+    results[21] = both::pick(v.xy);
+    LateInt late = { 5 };
+    results[22] = late.tripled();
+    Counter counter = { 1 };
+    results[23] = counter.times < late.times<2>();
 }

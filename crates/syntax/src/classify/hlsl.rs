@@ -8,6 +8,9 @@ use super::names::{Meaning, Names, is_numeric};
 use super::{Classes, common_keyword};
 use crate::split::unmatched_brace;
 
+/// How many tokens are searched for the end of a method's template arguments.
+const MAX_LOOKAHEAD: usize = 128;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Scope {
     File,
@@ -461,6 +464,8 @@ impl Classifier<'_> {
     fn template(&self, index: usize) -> Option<bool> {
         let near = |offset| self.classes.near(index, offset);
         match self.meaning(index) {
+            // One struct's method template may have the name of another's field.
+            _ if near(-1) == DOT && !self.opens_call(index + 1, true) => return None,
             Some(meaning) if meaning.is_template() => return Some(meaning.is_type()),
             _ if near(-1) == TEMPLATE => return Some(near(-2) != DOT),
             Some(_) => return None,
@@ -487,7 +492,38 @@ impl Classifier<'_> {
                 }
                 _ => is_resource(word),
             };
-        is_template.then_some(near(-1) != DOT)
+        // A method may call a template that its struct declares further down.
+        let calls_later_method = || {
+            self.opens_call(index + 1, false)
+                && self.outer.iter().any(|it| it.scope == Scope::Struct)
+        };
+        is_template.then_some(near(-1) != DOT).or_else(|| calls_later_method().then_some(false))
+    }
+
+    /// Whether the `<` at `open` starts something like `<…>(`. Where no template is known, only
+    /// one plain argument counts, so that `f(a < b, c > (d))` stays two comparisons.
+    fn opens_call(&self, open: usize, is_known: bool) -> bool {
+        let (mut depth, mut angles) = (0_u32, 1_u32);
+        for (index, &class) in self.classes.0.iter().enumerate().skip(open + 1).take(MAX_LOOKAHEAD)
+        {
+            match class {
+                OPEN_PAREN | OPEN_BRACKET => depth += 1,
+                CLOSE_PAREN | CLOSE_BRACKET if depth > 0 => depth -= 1,
+                CLOSE_PAREN | CLOSE_BRACKET | SEMICOLON | OPEN_BRACE | CLOSE_BRACE => return false,
+                _ if depth > 0 => {}
+                LESS if is_known => angles += 1,
+                GREATER if angles > 1 => angles -= 1,
+                SHIFT_RIGHT if angles > 2 => angles -= 2,
+                GREATER | SHIFT_RIGHT if class == GREATER || angles == 2 => {
+                    let next = self.classes.near(index, 1);
+                    return next == OPEN_PAREN || is_known && next == SCOPE;
+                }
+                NAME | NUMBER | SCOPE => {}
+                _ if !is_known => return false,
+                _ => {}
+            }
+        }
+        is_known
     }
 
     fn close_template(&mut self, index: usize) {
