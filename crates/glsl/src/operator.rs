@@ -55,7 +55,7 @@ impl Checker<'_> {
         };
         result.unwrap_or_else(|| {
             let (left, right) = (self.type_text(types.0), self.type_text(types.1));
-            let message = format!("`{}` doesn't apply to `{left}` and `{right}`", symbol(op));
+            let message = format!("`{}` doesn't apply to `{left}` and `{right}`", op.sign());
             self.sema.error(Code::InvalidOperands, span, message)
         })
     }
@@ -218,34 +218,26 @@ fn is_arithmetic(component: Component) -> bool {
 }
 
 fn operation(op: BinaryOp) -> Op {
-    describe(op).1
-}
-
-fn symbol(op: BinaryOp) -> &'static str {
-    describe(op).0
-}
-
-fn describe(op: BinaryOp) -> (&'static str, Op) {
     use BinaryOp::*;
     match op {
-        Add => ("+", Op::Add),
-        Subtract => ("-", Op::Sub),
-        Multiply => ("*", Op::Mul),
-        Divide => ("/", Op::Div),
-        Remainder => ("%", Op::Mod),
-        ShiftLeft => ("<<", Op::Shl),
-        ShiftRight => (">>", Op::Shr),
-        BitAnd => ("&", Op::And),
-        BitOr => ("|", Op::Or),
-        BitXor => ("^", Op::Xor),
-        And => ("&&", Op::And),
-        Or => ("||", Op::Or),
-        Xor => ("^^", Op::Ne),
-        Equal => ("==", Op::Eq),
-        NotEqual => ("!=", Op::Ne),
-        Less => ("<", Op::Lt),
-        LessEqual => ("<=", Op::Le),
-        Greater => (">", Op::Gt),
-        GreaterEqual => (">=", Op::Ge),
+        Add => Op::Add,
+        Subtract => Op::Sub,
+        Multiply => Op::Mul,
+        Divide => Op::Div,
+        Remainder => Op::Mod,
+        ShiftLeft => Op::Shl,
+        ShiftRight => Op::Shr,
+        BitAnd => Op::And,
+        BitOr => Op::Or,
+        BitXor => Op::Xor,
+        And => Op::And,
+        Or => Op::Or,
+        Xor => Op::Ne,
+        Equal => Op::Eq,
+        NotEqual => Op::Ne,
+        Less => Op::Lt,
+        LessEqual => Op::Le,
+        Greater => Op::Gt,
+        GreaterEqual => Op::Ge,
     }
 }

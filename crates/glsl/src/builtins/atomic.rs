@@ -4,7 +4,7 @@ use wavec_ir::Op::{self, *};
 use wavec_ir::spirv::{ImageFormat, MemorySemantics};
 use wavec_ir::{Builder, Effects, Scalar, Value};
 use wavec_sema::builtin::Lowering::Whole;
-use wavec_sema::check::Formals;
+use wavec_sema::check::{Formals, by_reference, by_value};
 use wavec_sema::lower::atomic::{Ordering, texel_pointer};
 use wavec_sema::lower::{Call, image::describe};
 use wavec_sema::tree::{ExprId, Precision};
@@ -12,7 +12,7 @@ use wavec_sema::{Component, Shape, Ty};
 use wavec_source::Code;
 
 use super::barrier::{SCOPES, scope, semantics};
-use super::site::{Arguments, Outcome, Site, by_reference, by_value};
+use super::site::{Arguments, Outcome, Site};
 use super::{Form, family, image};
 use crate::extension::Extension::*;
 use crate::gate::Gate;

@@ -5,12 +5,13 @@ use wavec_ir::{Builder, Op, Value};
 use wavec_sema::Ty;
 use wavec_sema::builtin::Lowering::{self, Whole};
 use wavec_sema::builtin::patterns::*;
+use wavec_sema::check::by_value;
 use wavec_sema::lower::Call;
 use wavec_sema::lower::atomic::{barrier, device_scope};
 use wavec_sema::tree::ExprId;
 use wavec_source::Stage;
 
-use super::site::{Arguments, Outcome, Site, by_value};
+use super::site::{Arguments, Outcome, Site};
 use super::{Form, family, rows};
 use crate::extension::Extension::*;
 use crate::gate::{Gate, Stages};

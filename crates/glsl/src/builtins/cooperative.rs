@@ -6,10 +6,11 @@ use wavec_ir::spirv::{
 use wavec_ir::{Builder, ConstId, Effects, Op, Value, Values};
 use wavec_sema::Ty;
 use wavec_sema::builtin::Lowering::Whole;
+use wavec_sema::check::{by_reference, by_value, output};
 use wavec_sema::lower::{Call, memory_operands};
 use wavec_sema::tree::ExprId;
 
-use super::site::{Arguments, Outcome, Site, by_reference, by_value, output};
+use super::site::{Arguments, Outcome, Site};
 use super::{Custom, family};
 use crate::extension::Extension::GL_KHR_cooperative_matrix;
 use crate::gate::Gate;

@@ -5,13 +5,13 @@ use wavec_ir::spirv::{ExecutionMode, StorageClass};
 use wavec_ir::{Builder, Scalar, Value};
 use wavec_sema::builtin::Lowering::{self, Whole};
 use wavec_sema::builtin::{Expander, patterns::FLOATS};
-use wavec_sema::check::Formals;
+use wavec_sema::check::{Formals, by_reference, by_value};
 use wavec_sema::lower::Call;
 use wavec_sema::tree::{ExprId, ExprKind};
 use wavec_sema::{Component, Ty, TyKind};
 use wavec_source::{Code, Diagnostics, Span, Stage};
 
-use super::site::{Arguments, Outcome, Site, by_reference, by_value};
+use super::site::{Arguments, Outcome, Site};
 use super::{Form, family};
 use crate::extension::Extension::*;
 use crate::gate::{Gate, Stages};

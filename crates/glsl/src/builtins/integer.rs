@@ -7,13 +7,13 @@ use wavec_sema::Component::{self, *};
 use wavec_sema::builtin::Lowering::{Op, Whole};
 use wavec_sema::builtin::patterns::*;
 use wavec_sema::builtin::{Components, Pattern};
-use wavec_sema::check::Formals;
+use wavec_sema::check::{Formals, by_value};
 use wavec_sema::lower::Call;
 use wavec_sema::lower::math::pair;
 use wavec_sema::tree::{ExprId, Precision};
 use wavec_sema::{Shape, Ty};
 
-use super::site::{Outcome, Site, by_value};
+use super::site::{Outcome, Site};
 use super::{Form, family, rows};
 use crate::extension::Extension::*;
 use crate::gate::Gate;

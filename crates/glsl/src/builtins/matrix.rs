@@ -4,11 +4,11 @@ use smallvec::SmallVec;
 use wavec_ir::Op::*;
 use wavec_sema::builtin::Lowering::Op;
 use wavec_sema::builtin::patterns::*;
-use wavec_sema::check::Formals;
+use wavec_sema::check::{Formals, by_value};
 use wavec_sema::tree::ExprId;
 use wavec_sema::{Component, Shape, Ty};
 
-use super::site::{Outcome, Site, by_value};
+use super::site::{Outcome, Site};
 use super::{Custom, family, rows};
 use crate::gate::Gate;
 

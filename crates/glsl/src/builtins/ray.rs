@@ -5,13 +5,13 @@ use wavec_ir::spirv::{self, StorageClass};
 use wavec_ir::{Builder, Decoration, Value, Values};
 use wavec_sema::Component::F32;
 use wavec_sema::builtin::Lowering::{self, Whole};
-use wavec_sema::check::{Formal, Formals};
+use wavec_sema::check::{Formal, Formals, by_reference, by_value, output};
 use wavec_sema::lower::{Call, image::descriptor};
 use wavec_sema::tree::{ExprId, Storage};
 use wavec_sema::{Shape, Ty};
 use wavec_source::Stage::*;
 
-use super::site::{Arguments, Outcome, Site, by_reference, by_value, output};
+use super::site::{Arguments, Outcome, Site};
 use super::{Form, family};
 use crate::extension::Extension::*;
 use crate::gate::{Gate, Stages};

@@ -6,7 +6,7 @@ use wavec_ir::{ConstId, Effects};
 use wavec_sema::Ty;
 use wavec_sema::builtin::Lowering;
 use wavec_sema::check::{Formal, Formals, choose, pass_arguments};
-use wavec_sema::tree::{ExprId, ExprKind, Intrinsic, Mode, Precision, Storage, Traits};
+use wavec_sema::tree::{ExprId, ExprKind, Intrinsic, Precision, Storage, Traits};
 use wavec_sema::{Rules, Sema};
 use wavec_source::{Code, Span};
 
@@ -40,18 +40,6 @@ impl Outcome {
     pub(super) fn new(lowering: Lowering, result: Ty) -> Outcome {
         Outcome { lowering, result, detail: 0, precision: None, effects: Effects::PURE }
     }
-}
-
-pub(super) const fn by_value(ty: Ty) -> Formal {
-    Formal { ty, mode: Mode::In }
-}
-
-pub(super) const fn by_reference(ty: Ty) -> Formal {
-    Formal { ty, mode: Mode::Reference }
-}
-
-pub(super) const fn output(ty: Ty) -> Formal {
-    Formal { ty, mode: Mode::Out }
 }
 
 impl<'a> Site<'_, 'a> {

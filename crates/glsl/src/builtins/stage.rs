@@ -5,11 +5,11 @@ use wavec_ir::spirv::StorageClass;
 use wavec_sema::Ty;
 use wavec_sema::builtin::Lowering::Op;
 use wavec_sema::builtin::patterns::*;
-use wavec_sema::check::Formals;
+use wavec_sema::check::{Formals, by_reference, by_value};
 use wavec_sema::tree::{ExprId, Storage};
 use wavec_source::Stage;
 
-use super::site::{Arguments, Outcome, Site, by_reference, by_value};
+use super::site::{Arguments, Outcome, Site};
 use super::{Custom, family, rows};
 use crate::extension::Extension::*;
 use crate::gate::{Gate, Stages};

@@ -5,11 +5,11 @@ use wavec_ir::{Builder, Effects, Flags, Op, Value};
 use wavec_sema::Ty;
 use wavec_sema::builtin::Lowering::{self, Whole};
 use wavec_sema::builtin::patterns::*;
-use wavec_sema::check::Formals;
+use wavec_sema::check::{Formals, by_value};
 use wavec_sema::lower::{Call, tooling};
 use wavec_sema::tree::{ExprId, ExprKind, Traits};
 
-use super::site::{Outcome, Site, by_value};
+use super::site::{Outcome, Site};
 use super::{Custom, family, rows};
 use crate::extension::Extension::*;
 use crate::gate::Gate;

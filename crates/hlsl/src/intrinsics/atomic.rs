@@ -4,7 +4,7 @@ use wavec_ir::Op::{self, *};
 use wavec_ir::spirv::{Scope, StorageClass};
 use wavec_ir::{Builder, Value};
 use wavec_sema::builtin::Lowering::Whole;
-use wavec_sema::check::Formals;
+use wavec_sema::check::{Formals, by_reference, by_value, output};
 use wavec_sema::lower::Call;
 use wavec_sema::lower::atomic::Ordering;
 use wavec_sema::tree::{ExprId, Traits};
@@ -12,7 +12,7 @@ use wavec_sema::{Component, Ty};
 use wavec_source::Code;
 
 use super::customs;
-use super::site::{Site, by_reference, by_value, output};
+use super::site::Site;
 use crate::resources;
 use Original::*;
 

@@ -7,12 +7,13 @@ use wavec_sema::Ty;
 use wavec_sema::builtin::Lowering::{EachVector, Op, Whole};
 use wavec_sema::builtin::Pattern;
 use wavec_sema::builtin::patterns::*;
+use wavec_sema::check::{by_value, output};
 use wavec_sema::lower::Call;
 use wavec_sema::lower::math::{bitcast, pair};
 use wavec_sema::tree::ExprId;
 
 use super::Gate::Always;
-use super::site::{Site, by_value, output};
+use super::site::Site;
 use super::{customs, rows};
 
 const DOUBLE_N: Pattern = Pattern::shaped(F64);

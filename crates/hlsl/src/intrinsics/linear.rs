@@ -7,13 +7,14 @@ use wavec_ir::{Builder, Type, TypeId, Value, Values};
 use wavec_sema::builtin::Lowering::{self, EachVector, Op, Whole};
 use wavec_sema::builtin::Shapes;
 use wavec_sema::builtin::patterns::*;
+use wavec_sema::check::by_value;
 use wavec_sema::lower::Call;
 use wavec_sema::lower::math::dot;
 use wavec_sema::tree::ExprId;
 use wavec_sema::{Component, Shape, Ty};
 
 use super::Gate::Always;
-use super::site::{Site, by_value};
+use super::site::Site;
 use super::{customs, rows};
 use crate::convert::{common_component, default_component};
 

@@ -4,7 +4,7 @@ use wavec_ir::Op::{self, *};
 use wavec_ir::{Builder, Type, Value};
 use wavec_sema::Component::F32;
 use wavec_sema::builtin::Lowering::{self, Whole};
-use wavec_sema::check::{Formal, Formals};
+use wavec_sema::check::{Formal, Formals, by_reference, by_value};
 use wavec_sema::lower::Call;
 use wavec_sema::tree::{ExprId, Storage, VariableId};
 use wavec_sema::{Opaque, Shape, Ty, TyKind};
@@ -12,7 +12,7 @@ use wavec_source::{Code, Span, Symbol};
 use wavec_syntax::ast;
 
 use super::ray::{ray_formals, ray_operands};
-use super::site::{Site, by_reference, by_value};
+use super::site::Site;
 use crate::checker::Checker;
 use crate::declaration::Declaration;
 use crate::template::TemplateArgument;

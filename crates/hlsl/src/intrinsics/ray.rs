@@ -6,7 +6,7 @@ use wavec_sema::Component::F32;
 use wavec_sema::builtin::Lowering::{self, Whole};
 use wavec_sema::builtin::Pattern;
 use wavec_sema::builtin::patterns::*;
-use wavec_sema::check::{Formal, Formals};
+use wavec_sema::check::{Formal, Formals, by_value};
 use wavec_sema::lower::Call;
 use wavec_sema::lower::image::descriptor;
 use wavec_sema::tree::{ExprId, Mode};
@@ -15,7 +15,7 @@ use wavec_source::Stage::{self, *};
 use wavec_source::{Code, Loc, Span, Symbol};
 
 use super::Gate::In;
-use super::site::{Site, by_value};
+use super::site::Site;
 use super::{customs, query, rows};
 use crate::checker::Checker;
 use crate::template::TemplateArgument;

@@ -4,7 +4,7 @@ use wavec_ir::{Builder, TypeId, Value};
 use wavec_sema::builtin::Lowering;
 use wavec_sema::check::{Formal, choose, pass_arguments};
 use wavec_sema::lower::Call;
-use wavec_sema::tree::{ExprId, Intrinsic, Mode};
+use wavec_sema::tree::{ExprId, Intrinsic};
 use wavec_sema::{Numeric, Ty};
 use wavec_source::{Code, Span, Stage};
 
@@ -18,18 +18,6 @@ pub(super) struct Site<'s, 'a> {
     pub(super) span: Span,
     /// For the lowering. See [`Intrinsic::detail`].
     pub(super) detail: u64,
-}
-
-pub(super) const fn by_value(ty: Ty) -> Formal {
-    Formal { ty, mode: Mode::In }
-}
-
-pub(super) const fn by_reference(ty: Ty) -> Formal {
-    Formal { ty, mode: Mode::Reference }
-}
-
-pub(super) const fn output(ty: Ty) -> Formal {
-    Formal { ty, mode: Mode::Out }
 }
 
 impl<'s, 'a> Site<'s, 'a> {

@@ -4,13 +4,13 @@ use wavec_ir::Op;
 use wavec_ir::spirv::Scope;
 use wavec_sema::builtin::Lowering::{self, EachVector, Whole};
 use wavec_sema::builtin::patterns::*;
-use wavec_sema::check::Formals;
+use wavec_sema::check::{Formals, by_value};
 use wavec_sema::lower::tooling::{non_uniform, print};
 use wavec_sema::tree::ExprId;
 use wavec_sema::{Component, Ty};
 
 use super::Gate::Always;
-use super::site::{Site, by_value};
+use super::site::Site;
 use super::{customs, rows};
 use crate::convert::default_component;
 

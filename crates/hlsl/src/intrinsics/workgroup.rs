@@ -5,6 +5,7 @@ use wavec_ir::{Builder, Op, Value};
 use wavec_sema::Ty;
 use wavec_sema::builtin::Lowering::{self, Whole};
 use wavec_sema::builtin::patterns::*;
+use wavec_sema::check::{by_reference, by_value};
 use wavec_sema::lower::Call;
 use wavec_sema::lower::atomic::barrier;
 use wavec_sema::tree::{ExprId, ExprKind, Storage};
@@ -12,7 +13,7 @@ use wavec_source::{Code, Stage};
 
 use super::Gate::In;
 use super::ray::shared_variable;
-use super::site::{Site, by_reference, by_value};
+use super::site::Site;
 use super::{customs, rows};
 use crate::Profile;
 

@@ -25,7 +25,9 @@ pub use assign::{assign, compound_assign, increment};
 pub use call::{call_function, call_row, pass_arguments};
 pub use composite::Flattened;
 pub use native::Instruction;
-pub use overload::{Choice, Formal, Formals, Ranking, choose, choose_row};
+pub use overload::{
+    Choice, Formal, Formals, Ranking, by_reference, by_value, choose, choose_row, output,
+};
 pub use statement::{CheckedBody, function_body};
 
 use crate::layout::Layouter;

@@ -15,6 +15,18 @@ pub struct Formal {
     pub mode: Mode,
 }
 
+pub const fn by_value(ty: Ty) -> Formal {
+    Formal { ty, mode: Mode::In }
+}
+
+pub const fn by_reference(ty: Ty) -> Formal {
+    Formal { ty, mode: Mode::Reference }
+}
+
+pub const fn output(ty: Ty) -> Formal {
+    Formal { ty, mode: Mode::Out }
+}
+
 pub type Formals = SmallVec<[Formal; 4]>;
 
 type Costs = SmallVec<[u64; 6]>;

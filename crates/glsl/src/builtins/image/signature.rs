@@ -5,13 +5,13 @@ use wavec_ir::spirv::Dim;
 use wavec_ir::{ConstId, ConstantKind, Effects};
 use wavec_sema::Component::{F32, I32};
 use wavec_sema::builtin::Lowering::Whole;
-use wavec_sema::check::{Formal, Formals};
+use wavec_sema::check::{Formal, Formals, by_value, output};
 use wavec_sema::lower::image::dimensions;
 use wavec_sema::tree::{ExprId, Precision};
 use wavec_sema::{Shape, Ty};
 
 use super::super::fragment::require_quads;
-use super::super::site::{Arguments, Outcome, Site, by_value, output};
+use super::super::site::{Arguments, Outcome, Site};
 use super::Action::{self, *};
 use super::Role::{self, *};
 use super::{SHADER5, lower};
